@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <rastrum/camera.hpp>
+#include <rastrum/frame.hpp>
+#include <rastrum/render_options.hpp>
+#include <rastrum/scene.hpp>
+
+namespace rastrum {
+
+enum class BackendKind : std::uint8_t { automatic, reference, cpu, cuda, cuda_emulated };
+enum class Simd : std::uint8_t { automatic, avx512, avx2, neon, scalar };
+
+/// The names that the command line uses. The parsers throw InputError with the valid names.
+std::string_view name_of(BackendKind backend);
+std::string_view name_of(Simd simd);
+BackendKind parse_backend(std::string_view name);
+Simd parse_simd(std::string_view name);
+
+/// How the work is divided. 0 lets the backend choose. No value changes a bit of any frame.
+struct Tuning {
+    std::uint32_t batch_instances = 0;    ///< Instances that are planned and drawn together.
+    int tile_size = 0;                    ///< Side of the CPU's tiles: 8, 16, 32, 64 or 128.
+    std::uint32_t queue_capacity = 0;     ///< Entries in each of the GPU's triangle queues.
+    std::uint32_t fragment_capacity = 0;  ///< Blended fragments held before a region is split.
+    std::uint32_t schedule_seed = 0;      ///< Shuffles the emulator's threads.
+    bool occlusion_culling = true;
+};
+
+struct RendererOptions {
+    BackendKind backend = BackendKind::automatic;
+    int threads = 0;  ///< 0 is all cores.
+    Simd simd = Simd::automatic;
+    int device = 0;  ///< Which CUDA card.
+    Tuning tuning;
+};
+
+struct BackendStatus {
+    BackendKind backend{};
+    bool available = false;
+    std::string detail;  ///< What it would run on, or why it cannot run.
+};
+
+std::vector<BackendStatus> backend_statuses();
+/// The instruction sets that this build can use on this processor, widest first.
+std::vector<Simd> supported_simd();
+
+/// Draws scenes. It keeps what it prepared from the last one (clusters, mip chains, device
+/// memory) and redoes only what changed. One thread at a time may use a renderer.
+class Renderer {
+public:
+    /// Throws BackendError when a backend or an instruction set that was named cannot run.
+    explicit Renderer(const RendererOptions& options = {});
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    ~Renderer();
+
+    /// Does ahead of time the work that `render` would otherwise do on its first call.
+    void prepare(const Scene& scene, const RenderOptions& options = {});
+
+    /// The frame may outlive the renderer.
+    Frame render(const Scene& scene, const Camera& camera, const RenderOptions& options = {});
+
+    /// The backend that drew the last frame.
+    BackendKind backend() const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace rastrum

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <rastrum/buffer.hpp>
+#include <rastrum/image.hpp>
+
+namespace rastrum {
+
+/// The nearest surface, blended or not, at each pixel centre or sample. Every array is indexed by
+/// `(row * width + column) * samples + sample`, and holds 0 where nothing is.
+struct Surfaces {
+    int samples = 0;         ///< 0 when none were asked for.
+    Buffer<float> depth;     ///< Distance along the view axis, in scene units.
+    Buffer<float> z_buffer;  ///< The rasterizer's own z/w: 1 at the near plane, 0 at the far one.
+    Buffer<std::uint32_t> instance;   ///< Counted from 1 in drawing order.
+    Buffer<std::uint32_t> primitive;  ///< Counted from 0 in the order of the mesh's indices.
+    Buffer<std::uint32_t> layers;     ///< Blended fragments in front of the opaque surface.
+
+    friend bool operator==(const Surfaces&, const Surfaces&) = default;
+};
+
+struct StageTime {
+    std::string name;
+    double milliseconds = 0;
+};
+
+struct Frame {
+    Image color;
+    Surfaces surfaces;
+    /// Where the time went. It is the only part of a frame that differs between backends.
+    std::vector<StageTime> stage_times;
+};
+
+}  // namespace rastrum

@@ -1,0 +1,26 @@
+find_package(Catch2 REQUIRED)
+
+set(RASTRUM_CORPUS "" CACHE PATH "A folder of public test models; without it their tests are skipped")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(rastrum_test_support STATIC ${support_sources})
+rastrum_configure(rastrum_test_support)
+target_link_libraries(rastrum_test_support PUBLIC rastrum Catch2::Catch2)
+target_precompile_headers(rastrum_test_support INTERFACE support/catch.hpp)
+# Catch2's macros are slow to optimise, and the time of a test is spent in the library.
+target_compile_options(rastrum_test_support PUBLIC -O0)
+
+# One program of every .cpp file under the current folder.
+function(rastrum_tests name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${name} ${sources})
+    rastrum_configure(${name})
+    target_link_libraries(${name} PRIVATE rastrum_test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+rastrum_tests(common_tests)
