@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include <rastrum/color_spaces.hpp>
+#include <rastrum/compare.hpp>
+#include <rastrum/error.hpp>
+
+namespace rastrum {
+namespace {
+
+void check_sizes(const Image& a, const Image& b) {
+    if (a.size != b.size) {
+        throw InputError(fmt::format("the sizes differ: {}x{} and {}x{}", a.size.width,
+                                     a.size.height, b.size.width, b.size.height));
+    }
+}
+
+int difference_in_codes(Rgba8 a, Rgba8 b) {
+    return std::max(
+        {std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b), std::abs(a.a - b.a)});
+}
+
+/// Compares bits, so that NaN equals itself and the two zeros differ.
+template <class T>
+bool differ(const Buffer<T>& a, const Buffer<T>& b, std::size_t index) {
+    if (a.empty() || b.empty()) return a.empty() != b.empty();
+    return std::bit_cast<std::uint32_t>(a[index]) != std::bit_cast<std::uint32_t>(b[index]);
+}
+
+/// Logarithmic, so that a difference of one code is as easy to find as a large one.
+Rgba8 heat_of(int difference) {
+    const double heat = 2 * std::log(difference) / std::log(255);
+    const auto code = [](double share) {
+        return static_cast<std::uint8_t>(std::lround(255 * std::clamp(share, 0.0, 1.0)));
+    };
+    return {255, code(heat), code(heat - 1)};
+}
+
+}  // namespace
+
+ImageDifference compare(const Image& a, const Image& b) {
+    check_sizes(a, b);
+    ImageDifference result;
+    for (std::size_t pixel = 0; pixel < a.pixels.size(); ++pixel) {
+        const Rgba8 first = a.pixels[pixel], second = b.pixels[pixel];
+        if (first == second) continue;
+        if (result.differing_pixels++ == 0) result.first_pixel = pixel;
+        result.largest = std::max(result.largest, difference_in_codes(first, second));
+        const double distance = delta_e(to_lab(to_color(first)), to_lab(to_color(second)));
+        result.largest_delta_e = std::max(result.largest_delta_e, distance);
+        result.mean_delta_e += distance / static_cast<double>(a.pixels.size());
+    }
+    return result;
+}
+
+FrameDifference compare(const Frame& a, const Frame& b) {
+    FrameDifference result{compare(a.color, b.color)};
+    const Surfaces &first = a.surfaces, &second = b.surfaces;
+    if (first.samples != second.samples) {
+        throw InputError(fmt::format("the frames recorded {} and {} surfaces a pixel",
+                                     first.samples, second.samples));
+    }
+    for (std::size_t sample = 0; sample < a.color.pixels.size() * first.samples; ++sample) {
+        const bool depth = differ(first.depth, second.depth, sample) ||
+                           differ(first.z_buffer, second.z_buffer, sample);
+        const bool id = differ(first.instance, second.instance, sample) ||
+                        differ(first.primitive, second.primitive, sample) ||
+                        differ(first.layers, second.layers, sample);
+        result.depths += depth;
+        result.ids += id;
+        if ((depth || id) && !result.first_sample) result.first_sample = sample;
+    }
+    return result;
+}
+
+Image heat_map(const Image& a, const Image& b) {
+    check_sizes(a, b);
+    Image map{a.size, Buffer<Rgba8>(a.pixels.size())};
+    for (std::size_t pixel = 0; pixel < a.pixels.size(); ++pixel) {
+        const Rgba8 color = a.pixels[pixel];
+        const int difference = difference_in_codes(color, b.pixels[pixel]);
+        const auto grey = static_cast<std::uint8_t>((color.r + color.g + color.b) / 12);
+        map.pixels[pixel] = difference == 0 ? Rgba8{grey, grey, grey} : heat_of(difference);
+    }
+    return map;
+}
+
+}  // namespace rastrum
