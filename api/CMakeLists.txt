@@ -1,3 +1,4 @@
 rastrum_library(rastrum)
 add_library(rastrum::rastrum ALIAS rastrum)
 target_link_libraries(rastrum PUBLIC rastrum_common)
+include(files.cmake)

@@ -1,0 +1,1 @@
+target_link_libraries(rastrum PRIVATE rastrum_scenes)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+
+#include <rastrum/load_options.hpp>
+#include <rastrum/scene.hpp>
+
+namespace rastrum {
+
+/// Reads a scene in the format that the suffix names. It is in its rest pose; see `Scene::pose`.
+/// Throws InputError for a file that is unreadable or malformed, or has nothing to draw.
+Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// Reads a PNG, JPEG, WebP, TGA, BMP, GIF, PSD or PNM file. Throws InputError.
+Image load_image(const std::filesystem::path& path);
+
+/// The same, but reads only the header until a frame needs the pixels.
+Texture load_texture(const std::filesystem::path& path);
+
+}  // namespace rastrum

@@ -1,0 +1,20 @@
+#include <rastrum/load.hpp>
+
+#include "common/image/decoders.hpp"
+#include "scenes/readers/read_model.hpp"
+
+namespace rastrum {
+
+Scene load(const std::filesystem::path& path, const LoadOptions& options) {
+    Scene scene;
+    scene.presentation.up = read_model({.path = path, .options = options}, scene).up;
+    return scene;
+}
+
+Texture load_texture(const std::filesystem::path& path) {
+    return open_image(Bytes::map_file(path), path.string());
+}
+
+Image load_image(const std::filesystem::path& path) { return load_texture(path).decode(); }
+
+}  // namespace rastrum

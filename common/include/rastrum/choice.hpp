@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rastrum {
+
+/// The position of the name `wanted`, or else of the index that it spells. Throws InputError with
+/// the choices, calling each a `kind`.
+std::size_t choose(std::span<const std::string> names, std::string_view wanted,
+                   std::string_view kind);
+
+/// The same among things that have a `name`, such as cameras and animations.
+template <class Items>
+std::size_t choose_named(const Items& items, std::string_view wanted, std::string_view kind) {
+    std::vector<std::string> names;
+    names.reserve(items.size());
+    for (const auto& item : items) names.push_back(item.name);
+    return choose(names, wanted, kind);
+}
+
+}  // namespace rastrum

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scenes/readers/import.hpp"
+
+/// One function a format. Each hangs what it reads from `import.top()`, and throws InputError.
+/// `read_model` puts the model's name before any error that is not a FileError.
+namespace rastrum {
+
+void read_gltf(Import& import);
+
+}  // namespace rastrum

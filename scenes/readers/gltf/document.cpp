@@ -1,0 +1,232 @@
+#include "scenes/readers/gltf/document.hpp"
+
+#include <cstring>
+
+#include <nlohmann/json.hpp>
+#include <tbb/parallel_for.h>
+
+#include "scenes/readers/text_encoding.hpp"
+
+namespace rastrum::gltf {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::array<std::string_view, 13> kSupportedExtensions{
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "KHR_xmp",  // Both of these hold only metadata.
+    "KHR_xmp_json_ld",
+};
+
+struct Container {
+    Bytes json, binary;
+};
+
+std::uint32_t word_at(const Bytes& file, std::size_t offset) {
+    if (!file.holds(offset, 4)) {
+        throw InputError(fmt::format("byte {}: the file ends inside a header", file.size()));
+    }
+    std::uint32_t word = 0;
+    std::memcpy(&word, file.data() + offset, sizeof word);
+    return word;
+}
+
+Container split_container(const Bytes& file) {
+    if (!file.text().starts_with("glTF")) return {as_utf8(file), {}};
+    if (const auto version = word_at(file, 4); version != 2) {
+        throw InputError(fmt::format("this is GLB version {}; only 2 is supported", version));
+    }
+    const std::size_t length = word_at(file, 8);
+    if (length > file.size()) {
+        throw InputError(
+            fmt::format("the file is truncated: it has {} bytes of {}", file.size(), length));
+    }
+    Container container;
+    for (std::size_t offset = 12; offset + 8 <= length;) {
+        const std::size_t size = word_at(file, offset);
+        if (!file.holds(offset + 8, size)) {
+            throw InputError(fmt::format("byte {}: a chunk of {} bytes passes the end of the file",
+                                         offset, size));
+        }
+        const std::string_view type = file.text().substr(offset + 4, 4);
+        if (type == "JSON") container.json = file.slice(offset + 8, size);
+        if (type.starts_with("BIN")) container.binary = file.slice(offset + 8, size);
+        offset += 8 + size;
+    }
+    return container;
+}
+
+/// Writing JSON and tinygltf's reading of it both recurse.
+void check_depth(const Json& value, int levels_left = 100) {
+    if (!value.is_structured()) return;
+    if (levels_left == 0) throw InputError("the JSON is nested more than 100 levels deep");
+    for (const Json& child : value) check_depth(child, levels_left - 1);
+}
+
+void check_version(const Json& root) {
+    const Json asset = root.value("asset", Json::object());
+    if (!asset.contains("version")) throw InputError("not a glTF file: it has no asset.version");
+    const std::string version = asset.at("version");
+    const std::string least = asset.value("minVersion", "2.0");
+    if (version != "2" && !version.starts_with("2.")) {
+        throw InputError(fmt::format("this is glTF {}; only version 2 is supported", version));
+    }
+    if (least != "2.0") {
+        throw InputError(fmt::format("the file needs glTF {}; only 2.0 is supported", least));
+    }
+}
+
+void check_extensions(const Json& root, Import& import) {
+    const auto unsupported = [&](const char* list) {
+        auto names = root.value(list, std::vector<std::string>{});
+        std::erase_if(names, [](const std::string& name) {
+            return std::ranges::count(kSupportedExtensions, name) != 0;
+        });
+        return names;
+    };
+    if (const auto names = unsupported("extensionsRequired"); !names.empty()) {
+        throw InputError(fmt::format("the required extension {} is not supported", names[0]));
+    }
+    for (const std::string& name : unsupported("extensionsUsed")) {
+        import.warn(fmt::format("the extension {} is not supported, and is ignored", name));
+    }
+}
+
+Bytes read_buffer(const Json& buffer, const Bytes& binary_chunk, Import& import) {
+    // The buffer that meshopt data would decompress into has no contents of its own.
+    if (buffer.value("/extensions/EXT_meshopt_compression/fallback"_json_pointer, false)) return {};
+    const std::string uri = buffer.value("uri", "");
+    std::optional<Bytes> bytes = uri.empty() ? binary_chunk : data_of_uri(uri);
+    if (!bytes) bytes = Bytes::map_file(import.find(uri, import.path().parent_path()));
+    const std::size_t length = buffer.value("byteLength", bytes->size());
+    if (length > bytes->size()) {
+        throw InputError(fmt::format("'{:.60}' is truncated: it has {} bytes of {}",
+                                     uri.empty() ? "the binary chunk" : uri, bytes->size(),
+                                     length));
+    }
+    return bytes->slice(0, length);
+}
+
+Json take(Json& root, const char* array_name) {
+    Json array = std::move(root[array_name]);
+    root.erase(array_name);
+    return array;
+}
+
+/// The JSON for tinygltf, less what it rejects although the specification allows it.
+std::string adapted_json(Json& root) {
+    // Draco's and sparse indices need no buffer view, so they get a placeholder after the last.
+    Json& views = root["bufferViews"];
+    for (std::size_t index = 0; index < root["accessors"].size(); ++index) {
+        const auto view = root["accessors"][index].emplace("bufferView", views.size());
+        if (!view.second)
+            within("accessors", index, [&] { at(views, *view.first, "bufferViews"); });
+    }
+    views.push_back({{"buffer", 0}, {"byteLength", 1}});
+    for (Json& skin : root["skins"]) skin.emplace("inverseBindMatrices", -1);
+    for (Json& animation : root["animations"]) {
+        for (Json& channel : animation["channels"]) channel["target"].emplace("node", -1);
+    }
+    return root.dump();
+}
+
+tinygltf::Model parse_model(Json& root) {
+    const std::string json = adapted_json(root);
+    tinygltf::Model model;
+    std::string error, warning;
+    if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &warning, json.data(),
+                                                  static_cast<unsigned>(json.size()), "")) {
+        throw InputError(error.empty() ? "malformed glTF" : error.substr(0, error.find('\n')));
+    }
+    model.bufferViews.pop_back();
+    for (tinygltf::Accessor& accessor : model.accessors) {
+        if (std::cmp_equal(accessor.bufferView, model.bufferViews.size())) accessor.bufferView = -1;
+    }
+    return model;
+}
+
+Bytes range_of(const std::vector<Bytes>& buffers, int index, std::size_t offset, std::size_t size) {
+    const Bytes& buffer = at(buffers, index, "buffers");
+    if (!buffer.holds(offset, size)) {
+        throw InputError(fmt::format("{} bytes at offset {} do not fit in a buffer of {}", size,
+                                     offset, buffer.size()));
+    }
+    return buffer.slice(offset, size);
+}
+
+Bytes read_view(const tinygltf::BufferView& view, const std::vector<Bytes>& buffers) {
+    const tinygltf::Value& meshopt = extension(view, "EXT_meshopt_compression");
+    if (!meshopt.IsObject())
+        return range_of(buffers, view.buffer, view.byteOffset, view.byteLength);
+    const auto unsigned_member = [&](const char* key) {
+        return static_cast<std::uint32_t>(integer(member(meshopt, key), 0));
+    };
+    return decompress_view(meshopt,
+                           range_of(buffers, integer(member(meshopt, "buffer")),
+                                    unsigned_member("byteOffset"), unsigned_member("byteLength")));
+}
+
+Document read_document(Import& import) {
+    const Container container = split_container(import.file());
+    Json root = Json::parse(container.json.text());
+    check_depth(root);
+    check_version(root);
+    check_extensions(root, import);
+
+    // tinygltf would copy every buffer and image, from wherever the file points.
+    Document document;
+    std::vector<Bytes> buffers;
+    for (const Json& buffer : take(root, "buffers")) {
+        buffers.push_back(within("buffers", buffers.size(),
+                                 [&] { return read_buffer(buffer, container.binary, import); }));
+    }
+    for (const Json& image : take(root, "images")) {
+        document.images.push_back({image.value("uri", ""), image.value("bufferView", -1)});
+    }
+    document.model = parse_model(root);
+    document.views.resize(document.model.bufferViews.size());
+    tbb::parallel_for(std::size_t{0}, document.views.size(), [&](std::size_t index) {
+        document.views[index] = within("bufferViews", index, [&] {
+            return read_view(document.model.bufferViews[index], buffers);
+        });
+    });
+    return document;
+}
+
+}  // namespace
+
+std::optional<Bytes> data_of_uri(const std::string& uri) {
+    if (!uri.starts_with("data:")) return std::nullopt;
+    const std::size_t payload = uri.find(";base64,");
+    std::vector<unsigned char> data;
+    std::string media_type;
+    // tinygltf knows only a few media types, and the type makes no difference to us.
+    if (payload == std::string::npos ||
+        !tinygltf::DecodeDataURI(&data, media_type,
+                                 "data:application/octet-stream" + uri.substr(payload), 0, false)) {
+        throw InputError("the data URI does not hold base64");
+    }
+    return Bytes::own(std::move(data));
+}
+
+Document parse_document(Import& import) {
+    try {
+        return read_document(import);
+    } catch (const Json::exception& error) {
+        const std::string_view message = error.what();  // "[json.exception.KIND] cause"
+        throw InputError(
+            fmt::format("invalid glTF JSON:{:.200}", message.substr(message.find(']') + 1)));
+    }
+}
+
+}  // namespace rastrum::gltf

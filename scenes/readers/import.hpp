@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include <rastrum/error.hpp>
+
+#include "common/image/bytes.hpp"
+#include "scenes/readers/file_finder.hpp"
+#include "scenes/readers/read_model.hpp"
+
+namespace rastrum {
+
+/// An error that already names its file.
+struct FileError : InputError {
+    using InputError::InputError;
+    FileError(const std::filesystem::path& file, const std::string& cause)
+        : InputError(file.string() + ": " + cause) {}
+};
+
+/// The reading of one model: the scene that it goes into, its files and its warnings.
+/// Only the thread that made it may use it.
+class Import {
+public:
+    Import(const ModelRequest& request, Scene& scene);
+
+    const std::filesystem::path& path() const { return request_.path; }
+    const Bytes& file() const { return file_; }
+    const LoadOptions& options() const { return request_.options; }
+    bool wants_everything() const { return request_.parts == ModelParts::everything; }
+    Scene& scene() { return scene_; }
+    NodeId top() const { return top_; }
+
+    /// Leaves out an empty mesh, so that instances count only what is drawn.
+    void draw(NodeId node, Drawable drawable);
+    bool has_drawables() const { return has_drawables_; }
+
+    /// Reports `place: cause` once, or throws it when loading is strict.
+    void warn(const std::string& place, const std::string& cause);
+    void warn(const std::string& cause) { warn(path().string(), cause); }
+
+    /// Finds a file that the model names, looking from `folder` and then from the model's own.
+    /// Throws InputError with the cause alone.
+    std::filesystem::path find(const std::string& spelling, const std::filesystem::path& folder);
+
+    /// Opens an image that the model names at `place`. One that cannot be read is a warning.
+    std::optional<TextureId> texture_file(const std::string& spelling,
+                                          const std::filesystem::path& folder,
+                                          const std::string& place);
+    /// The same for an image inside the model.
+    std::optional<TextureId> embedded_texture(const Bytes& image, const std::string& name);
+
+private:
+    const ModelRequest& request_;
+    Scene& scene_;
+    Bytes file_;
+    NodeId top_{};
+    bool has_drawables_ = false;
+    FileFinder finder_;
+    std::set<std::string> warnings_;
+    std::map<std::filesystem::path, TextureId> textures_;
+};
+
+}  // namespace rastrum
