@@ -7,4 +7,12 @@ pkg_check_modules(gltf_libraries REQUIRED IMPORTED_TARGET GLOBAL tinygltf draco)
 target_link_libraries(rastrum_scenes PRIVATE
     PkgConfig::gltf_libraries meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
 
+# Assimp is opened on first use, by the name that linking it would have recorded.
+find_package(assimp REQUIRED)
+target_include_directories(rastrum_scenes SYSTEM PRIVATE
+    $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)
+set_source_files_properties(readers/assimp/library.cpp PROPERTIES COMPILE_DEFINITIONS
+    RASTRUM_ASSIMP_LIBRARY="$<TARGET_SONAME_FILE_NAME:assimp::assimp>")
+target_link_libraries(rastrum_scenes PRIVATE ${CMAKE_DL_LIBS})
+
 include(lua/dependencies.cmake OPTIONAL)

@@ -7,5 +7,11 @@
 namespace rastrum {
 
 void read_gltf(Import& import);
+void read_obj(Import& import);
+void read_stl(Import& import);
+void read_ply(Import& import);
+void read_off(Import& import);
+/// FBX, COLLADA and 3MF.
+void read_with_assimp(Import& import);
 
 }  // namespace rastrum

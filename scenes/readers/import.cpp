@@ -5,6 +5,25 @@
 #include "common/image/decoders.hpp"
 
 namespace rastrum {
+namespace {
+
+bool has_extent(const Mesh& mesh) {
+    if (mesh.topology == Topology::points) return true;
+    const auto step = static_cast<std::size_t>(mesh.topology);
+    const auto at = [&](std::size_t corner) {
+        const Float3& p = mesh.positions[mesh.indices.empty() ? corner : mesh.indices[corner]];
+        return Vec3{p[0], p[1], p[2]};
+    };
+    for (std::size_t first = 0; first < mesh.primitive_count() * step; first += step) {
+        const Vec3 a = at(first + 1) - at(first), b = at(first + step - 1) - at(first);
+        const bool has_area =
+            a.x * b.y != a.y * b.x || a.y * b.z != a.z * b.y || a.z * b.x != a.x * b.z;
+        if (mesh.topology == Topology::lines ? a != Vec3{} : has_area) return true;
+    }
+    return false;
+}
+
+}  // namespace
 
 Import::Import(const ModelRequest& request, Scene& scene)
     : request_(request), scene_(scene), finder_(request.may_open) {
@@ -18,13 +37,27 @@ Import::Import(const ModelRequest& request, Scene& scene)
 void Import::draw(NodeId node, Drawable drawable) {
     if (scene_.mesh(drawable.mesh).primitive_count() == 0) return;
     scene_.add_drawable(node, drawable);
-    has_drawables_ = true;
+    draws_anything_ = draws_anything_ || has_extent(scene_.mesh(drawable.mesh));
+}
+
+void Import::draw(NodeId node, Mesh mesh, const Material& material) {
+    if (mesh.primitive_count() == 0) return;
+    draw(node, {scene_.add_mesh(std::move(mesh)), scene_.add_material(material)});
+}
+
+NodeId Import::add_child(NodeId parent, const std::string& name, const Matrix4& parent_from_node) {
+    const NodeId child = scene_.add_node(name, parent_from_node);
+    scene_.add_child(parent, child);
+    return child;
 }
 
 void Import::warn(const std::string& place, const std::string& cause) {
-    const std::string message = place + ": " + cause;
-    if (options().strict) throw FileError(message);
-    if (warnings_.insert(cause).second && options().on_warning) options().on_warning(message);
+    if (causes_.insert(cause).second) warn(FileError(place + ": " + cause));
+}
+
+void Import::warn(const FileError& error) {
+    if (options().strict) throw error;
+    warnings_.emplace_back(error.what());
 }
 
 std::filesystem::path Import::find(const std::string& spelling,
@@ -34,7 +67,7 @@ std::filesystem::path Import::find(const std::string& spelling,
 
 std::optional<TextureId> Import::texture_file(const std::string& spelling,
                                               const std::filesystem::path& folder,
-                                              const std::string& place) {
+                                              const std::function<std::string()>& place) {
     try {
         const std::filesystem::path found = find(spelling, folder);
         if (!textures_.contains(found)) {
@@ -44,17 +77,16 @@ std::optional<TextureId> Import::texture_file(const std::string& spelling,
         }
         return textures_.at(found);
     } catch (const InputError& error) {
-        warn(place, fmt::format("texture {}", error.what()));
+        warn(place(), fmt::format("texture {}", error.what()));
         return std::nullopt;
     }
 }
 
 std::optional<TextureId> Import::embedded_texture(const Bytes& image, const std::string& name) {
-    const std::string prefix = path().string() + ": ";
     try {
-        return scene_.add_texture(open_image(image, prefix + name));
+        return scene_.add_texture(open_image(image, path().string() + ": " + name));
     } catch (const InputError& error) {
-        warn(std::string(error.what()).substr(prefix.size()));
+        warn(FileError(error.what()));
         return std::nullopt;
     }
 }

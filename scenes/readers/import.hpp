@@ -34,13 +34,20 @@ public:
     Scene& scene() { return scene_; }
     NodeId top() const { return top_; }
 
-    /// Leaves out an empty mesh, so that instances count only what is drawn.
-    void draw(NodeId node, Drawable drawable);
-    bool has_drawables() const { return has_drawables_; }
+    NodeId add_child(NodeId parent, const std::string& name, const Matrix4& parent_from_node = {});
 
-    /// Reports `place: cause` once, or throws it when loading is strict.
+    /// These leave out an empty mesh, so that instances count only what is drawn.
+    void draw(NodeId node, Drawable drawable);
+    void draw(NodeId node, Mesh mesh, const Material& material);
+    /// Whether anything drawn has an area, a length or is a point.
+    bool draws_anything() const { return draws_anything_; }
+
+    /// Keeps `place: cause` unless that cause is already kept, or throws it when loading is strict.
     void warn(const std::string& place, const std::string& cause);
     void warn(const std::string& cause) { warn(path().string(), cause); }
+
+    void warn(const FileError& error);
+    const std::vector<std::string>& warnings() const { return warnings_; }
 
     /// Finds a file that the model names, looking from `folder` and then from the model's own.
     /// Throws InputError with the cause alone.
@@ -49,18 +56,21 @@ public:
     /// Opens an image that the model names at `place`. One that cannot be read is a warning.
     std::optional<TextureId> texture_file(const std::string& spelling,
                                           const std::filesystem::path& folder,
-                                          const std::string& place);
+                                          const std::function<std::string()>& place);
     /// The same for an image inside the model.
     std::optional<TextureId> embedded_texture(const Bytes& image, const std::string& name);
+
+    ModelInfo info;
 
 private:
     const ModelRequest& request_;
     Scene& scene_;
     Bytes file_;
     NodeId top_{};
-    bool has_drawables_ = false;
+    bool draws_anything_ = false;
     FileFinder finder_;
-    std::set<std::string> warnings_;
+    std::set<std::string> causes_;
+    std::vector<std::string> warnings_;
     std::map<std::filesystem::path, TextureId> textures_;
 };
 

@@ -19,9 +19,18 @@ struct Format {
     Vec3 up{0, 1, 0};
 };
 
+constexpr Vec3 kZUp{0, 0, 1};
+
 constexpr std::array kFormats{
     Format{".gltf", read_gltf},
     Format{".glb", read_gltf},
+    Format{".obj", read_obj},
+    Format{".stl", read_stl, kZUp},
+    Format{".ply", read_ply},
+    Format{".off", read_off},
+    Format{".fbx", read_with_assimp},
+    Format{".dae", read_with_assimp},
+    Format{".3mf", read_with_assimp, kZUp},
 };
 
 const Format& format_of(const std::filesystem::path& path) {
@@ -53,10 +62,19 @@ ModelInfo read_model(const ModelRequest& request, Scene& scene) {
     Import import(request, scene);
     const Format& format = format_of(request.path);
     if (import.file().size() == 0) throw FileError(request.path, "the file is empty");
+    import.info.up = format.up;
     read_naming_the_file(format, import);
-    if (!import.has_drawables()) throw FileError(request.path, "the file has nothing to draw");
+    // An animation may open out a mesh that rests in a point.
+    const bool may_grow =
+        !scene.animations().empty() && count_drawn(scene, import.top()).instances > 0;
+    if (!import.draws_anything() && !may_grow) {
+        throw FileError(request.path, "the file has nothing to draw");
+    }
+    // Warnings wait until now, so that a file that fails gives one message.
+    if (request.options.on_warning)
+        std::ranges::for_each(import.warnings(), std::ref(request.options.on_warning));
     scene.add_child(request.parent, import.top());
-    return {format.up};
+    return import.info;
 }
 
 }  // namespace rastrum

@@ -9,10 +9,14 @@
 
 namespace rastrum {
 
+bool is_utf16(const Bytes& file) {
+    return file.text().starts_with("\xFF\xFE") || file.text().starts_with("\xFE\xFF");
+}
+
 Bytes as_utf8(const Bytes& file) {
     const std::string_view text = file.text();
     if (text.starts_with("\xEF\xBB\xBF")) return file.slice(3, file.size() - 3);
-    if (!text.starts_with("\xFF\xFE") && !text.starts_with("\xFE\xFF")) return file;
+    if (!is_utf16(file)) return file;
 
     std::string utf8(text.size() / 2 * 3, '\0');  // Two bytes become at most three.
     char *from = const_cast<char*>(text.data()), *to = utf8.data();

@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include <nlohmann/json.hpp>
-#include <tbb/parallel_for.h>
 
+#include "scenes/readers/parallel.hpp"
 #include "scenes/readers/text_encoding.hpp"
 
 namespace rastrum::gltf {
@@ -195,7 +195,7 @@ Document read_document(Import& import) {
     }
     document.model = parse_model(root);
     document.views.resize(document.model.bufferViews.size());
-    tbb::parallel_for(std::size_t{0}, document.views.size(), [&](std::size_t index) {
+    run_jobs(document.views.size(), [&](std::size_t index) {
         document.views[index] = within("bufferViews", index, [&] {
             return read_view(document.model.bufferViews[index], buffers);
         });

@@ -1,11 +1,10 @@
-#include <tbb/parallel_for.h>
-
 #include <rastrum/choice.hpp>
 
 #include "scenes/readers/formats.hpp"
 #include "scenes/readers/gltf/materials.hpp"
 #include "scenes/readers/gltf/node_parts.hpp"
 #include "scenes/readers/gltf/rig.hpp"
+#include "scenes/readers/parallel.hpp"
 
 namespace rastrum {
 namespace gltf {
@@ -104,8 +103,7 @@ private:
             }
             for (Part& part : parts_[mesh]) pending.push_back(&part);
         });
-        tbb::parallel_for(std::size_t{0}, pending.size(),
-                          [&](std::size_t index) { read_part(*pending[index]); });
+        run_jobs(pending.size(), [&](std::size_t index) { read_part(*pending[index]); });
     }
 
     void read_part(Part& part) const {
@@ -136,12 +134,6 @@ private:
         return {mesh, part.material->id};
     }
 
-    NodeId add_child(NodeId parent, const std::string& name, const Matrix4& transform = {}) {
-        const NodeId child = scene_.add_node(name, transform);
-        scene_.add_child(parent, child);
-        return child;
-    }
-
     void add_contents(int index) {
         const tinygltf::Node& source = model_.nodes[index];
         const NodeId node = *rig_->nodes[index].id;
@@ -150,14 +142,14 @@ private:
 
         std::vector<NodeId> holders;
         for (const Matrix4& transform : instance_transforms(document_, source)) {
-            holders.push_back(add_child(node, {}, transform));
+            holders.push_back(import_.add_child(node, {}, transform));
         }
         if (holders.empty()) holders.push_back(node);
         std::optional<NodeId> skinned_holder;
         for (Part& part : parts_[source.mesh]) {
             if (source.skin != -1 && !part.geometry->influences.empty()) {
                 // Joints alone place a skinned mesh, so it hangs outside its node's transforms.
-                if (!skinned_holder) skinned_holder = add_child(import_.top(), source.name);
+                if (!skinned_holder) skinned_holder = import_.add_child(import_.top(), source.name);
                 import_.draw(*skinned_holder, deforming(part, index, source.skin));
                 continue;
             }

@@ -4,7 +4,7 @@
 
 #include <rastrum/choice.hpp>
 
-#include "scenes/readers/surface_materials.hpp"
+#include "scenes/readers/surface/materials.hpp"
 
 namespace rastrum::gltf {
 namespace {
@@ -199,8 +199,9 @@ std::optional<TextureId> Materials::image(int index) {
                                   : data_of_uri(source.uri);
     });
     if (embedded) return images_[index] = import_.embedded_texture(*embedded, name);
-    return images_[index] = import_.texture_file(source.uri, import_.path().parent_path(),
-                                                 import_.path().string() + ": " + name);
+    return images_[index] = import_.texture_file(source.uri, import_.path().parent_path(), [&] {
+        return import_.path().string() + ": " + name;
+    });
 }
 
 }  // namespace rastrum::gltf
