@@ -103,6 +103,7 @@ TextureId Scene::add_texture(Texture texture) {
                                      width, height, kMaxImageSide));
     }
     if (!texture.decode) throw InputError(fmt::format("texture '{}' has no image", texture.name));
+    texture_revisions_.push_back(next_revision());
     return append<TextureId>(textures_, std::move(texture));
 }
 
@@ -246,6 +247,10 @@ const Texture& Scene::texture(TextureId id) const { return item_at(textures_, id
 
 std::uint64_t Scene::vertex_revision(MeshId id) const {
     return item_at(meshes_, id, "mesh").revision;
+}
+
+std::uint64_t Scene::texture_revision(TextureId id) const {
+    return item_at(texture_revisions_, id, "texture");
 }
 
 }  // namespace rastrum

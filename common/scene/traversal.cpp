@@ -1,5 +1,6 @@
 #include "common/scene/traversal.hpp"
 
+#include <algorithm>
 #include <limits>
 
 namespace rastrum {
@@ -23,6 +24,13 @@ DrawnCounts counts_of(const Mesh& mesh) {
         return mesh.topology == kind ? mesh.primitive_count() : 0;
     };
     return {1, count(Topology::triangles), count(Topology::lines), count(Topology::points)};
+}
+
+Box padded(const Box& box, double slack) {
+    if (box.empty()) return box;
+    const double margin =
+        slack * std::max({-box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z});
+    return {box.min - Vec3{margin, margin, margin}, box.max + Vec3{margin, margin, margin}};
 }
 
 /// A camera takes its node's position and orientation but, as glTF says, not its scale.
@@ -67,12 +75,14 @@ DrawnCounts count_drawn(const Scene& scene, NodeId top) {
     return counts[index_of(top)];
 }
 
-std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order) {
+std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order, double slack) {
     std::vector<Box> bounds(scene.nodes().size());
     for (const NodeId id : order) {
         const Node& node = scene.node(id);
         Box box;
-        for (const Drawable& drawn : node.drawables) box = merged(box, scene.bounds(drawn.mesh));
+        for (const Drawable& drawn : node.drawables) {
+            box = merged(box, padded(scene.bounds(drawn.mesh), slack));
+        }
         for (const NodeId child : node.children) box = merged(box, bounds[index_of(child)]);
         bounds[index_of(id)] = transform_box(node.parent_from_node, box);
     }

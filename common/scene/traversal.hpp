@@ -14,8 +14,10 @@ constexpr std::size_t index_of(Id id) {
 }
 
 /// For each node of `order`, which is `children_first`, the box around its subtree in its
-/// parent's space. Indexed by node.
-std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order);
+/// parent's space. Indexed by node. Each mesh is first padded by `slack` times its largest
+/// coordinate.
+std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order,
+                                double slack = 0);
 
 /// Visits, in drawing order, the paths from the root on which `enter` accepts every node.
 void walk_paths(const Scene& scene, const std::function<bool(NodeId)>& enter,

@@ -122,6 +122,8 @@ public:
     const Revisions& revisions() const { return revisions_; }
     /// Changes when `set_vertices` is called for this mesh.
     std::uint64_t vertex_revision(MeshId id) const;
+    /// The same for a texture in a scene and in its copies, and different for any other.
+    std::uint64_t texture_revision(TextureId id) const;
 
     Presentation presentation;
 
@@ -140,6 +142,7 @@ private:
     std::vector<StoredMesh> meshes_;
     std::vector<Material> materials_;
     std::vector<Texture> textures_;
+    std::vector<std::uint64_t> texture_revisions_;
     std::vector<NodeCamera> cameras_;
     std::vector<NodeLight> lights_;
     std::vector<Animation> animations_;

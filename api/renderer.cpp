@@ -1,0 +1,61 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+
+#include <rastrum/error.hpp>
+#include <rastrum/renderer.hpp>
+
+#include "api/backends.hpp"
+#include "common/render/frame_routine.hpp"
+
+namespace rastrum {
+namespace {
+
+int thread_count(int asked) {
+    if (asked < 0) throw InputError(fmt::format("threads must not be negative, not {}", asked));
+    const int cores = tbb::info::default_concurrency();
+    return asked == 0 ? cores : std::min(asked, cores);
+}
+
+}  // namespace
+
+class Renderer::State {
+public:
+    explicit State(const RendererOptions& options)
+        : backend(options.backend == BackendKind::automatic ? BackendKind::reference
+                                                            : options.backend),
+          arena(thread_count(options.threads)),
+          routine(make_backend(backend, options), options.tuning) {}
+
+    void prepare(const Scene& scene, const RenderOptions& options) {
+        prepared.update(scene, options.shading);
+        routine.upload(prepared);
+    }
+
+    BackendKind backend;
+    tbb::task_arena arena;
+    PreparedScene prepared;
+    FrameRoutine routine;
+};
+
+Renderer::Renderer(const RendererOptions& options) : state_(std::make_unique<State>(options)) {}
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+Renderer::~Renderer() = default;
+
+void Renderer::prepare(const Scene& scene, const RenderOptions& options) {
+    state_->arena.execute([&] { state_->prepare(scene, options); });
+}
+
+Frame Renderer::render(const Scene& scene, const Camera& camera, const RenderOptions& options) {
+    return state_->arena.execute([&] {
+        state_->prepare(scene, options);
+        return state_->routine.draw(state_->prepared, scene.presentation, camera, options);
+    });
+}
+
+BackendKind Renderer::backend() const { return state_->backend; }
+
+}  // namespace rastrum

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace rastrum {
+
+/// How the work is divided. 0 lets the backend choose. No value changes a bit of any frame.
+struct Tuning {
+    std::uint32_t batch_instances = 0;    ///< Instances that are planned and drawn together.
+    int tile_size = 0;                    ///< Side of the CPU's tiles: 8, 16, 32, 64 or 128.
+    std::uint32_t queue_capacity = 0;     ///< Entries in each of the GPU's triangle queues.
+    std::uint32_t fragment_capacity = 0;  ///< Blended fragments held before a region is split.
+    std::uint32_t schedule_seed = 0;      ///< Shuffles the emulator's threads.
+    bool occlusion_culling = true;
+};
+
+}  // namespace rastrum

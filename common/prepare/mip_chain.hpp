@@ -1,0 +1,28 @@
+#pragma once
+
+#include <compare>
+
+#include <rastrum/image.hpp>
+#include <rastrum/scene.hpp>
+
+#include "common/stages/records.hpp"
+
+namespace rastrum {
+
+/// Everything, but for the image, that decides what a chain holds.
+struct MipFormat {
+    Encoding encoding = Encoding::srgb;  ///< Of the image's colour. Alpha is always linear.
+    bool repeats_u = true, repeats_v = true;
+    bool has_mips = true;
+    friend auto operator<=>(const MipFormat&, const MipFormat&) = default;
+};
+
+struct MipChain {
+    Buffer<Texel> texels;
+    TextureRecord record;
+};
+
+/// Each level is the box-filtered one before it, in linear light, down to one texel.
+MipChain build_mip_chain(const Image& image, const MipFormat& format);
+
+}  // namespace rastrum

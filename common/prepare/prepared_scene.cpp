@@ -1,0 +1,54 @@
+#include "common/prepare/prepared_scene.hpp"
+
+#include <utility>
+
+#include <tbb/parallel_invoke.h>
+
+#include <rastrum/scene_queries.hpp>
+
+namespace rastrum {
+
+void PreparedScene::update(const Scene& scene, Shading shading) {
+    const Revisions& now = scene.revisions();
+    if (now == revisions_ && shading == shading_) return;
+    // Should a step throw, the next call starts afresh.
+    const Revisions before = std::exchange(revisions_, {});
+    const bool new_meshes = now.meshes != before.meshes;
+    const bool new_structure = now.structure != before.structure;
+    const bool new_materials =
+        new_structure || now.materials != before.materials || shading != shading_;
+
+    if (new_structure) hierarchy_.order = children_first(scene);
+    const auto update_geometry = [&] {
+        if (new_meshes) {
+            geometry_ = {};
+            geometry_ = PreparedGeometry(scene);
+            ++builds_.geometry;
+        } else if (now.vertices != before.vertices) {
+            geometry_.refit(scene);
+            ++builds_.vertices;
+        }
+    };
+    const auto update_materials = [&] {
+        materials_ = prepare_materials(scene, hierarchy_.order, shading, materials_);
+        ++builds_.materials;
+    };
+    if (new_materials) {
+        tbb::parallel_invoke(update_geometry, update_materials);
+    } else {
+        update_geometry();
+    }
+    if (new_meshes || new_materials) hierarchy_.link(scene, geometry_, materials_);
+    hierarchy_.place(scene);
+    revisions_ = now;
+    shading_ = shading;
+}
+
+SceneData PreparedScene::data() const {
+    return {geometry_.clusters.data(),      geometry_.cluster_bounds.data(),
+            geometry_.cluster_sizes.data(), geometry_.vertices.data(),
+            geometry_.extras.data(),        geometry_.meshes.data(),
+            materials_.records.data(),      materials_.textures.data()};
+}
+
+}  // namespace rastrum

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <rastrum/render_options.hpp>
+#include <rastrum/scene.hpp>
+
+#include "common/prepare/geometry.hpp"
+#include "common/prepare/hierarchy.hpp"
+#include "common/prepare/materials.hpp"
+
+namespace rastrum {
+
+/// Everything about a scene that does not depend on the camera. Every backend draws from it.
+class PreparedScene {
+public:
+    /// Redoes the parts that differ from the scene and shading of the last call.
+    void update(const Scene& scene, Shading shading);
+
+    const PreparedGeometry& geometry() const { return geometry_; }
+    const PreparedMaterials& materials() const { return materials_; }
+    const PreparedHierarchy& hierarchy() const { return hierarchy_; }
+    SceneData data() const;
+
+    /// Counts how often each part was rebuilt, which tells a device what to copy again.
+    struct Builds {
+        std::uint64_t geometry = 0, vertices = 0, materials = 0;
+    };
+    const Builds& builds() const { return builds_; }
+
+private:
+    PreparedGeometry geometry_;
+    PreparedMaterials materials_;
+    PreparedHierarchy hierarchy_;
+    Revisions revisions_;
+    Shading shading_ = Shading::automatic;
+    Builds builds_;
+};
+
+}  // namespace rastrum

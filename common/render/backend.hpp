@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <rastrum/frame.hpp>
+#include <rastrum/tuning.hpp>
+
+#include "common/prepare/batch.hpp"
+#include "common/prepare/prepared_scene.hpp"
+#include "common/support/memory.hpp"
+
+namespace rastrum {
+
+using Window = PixelRect<std::int32_t>;
+
+constexpr int width_of(const Window& window) { return window.x1 - window.x0 + 1; }
+constexpr int height_of(const Window& window) { return window.y1 - window.y0 + 1; }
+constexpr std::size_t area_of(const Window& window) {
+    return static_cast<std::size_t>(width_of(window)) * height_of(window);
+}
+
+/// The place of a pixel in an array that holds the window row by row.
+constexpr std::size_t index_in(const Window& window, int column, int row) {
+    return static_cast<std::size_t>(row - window.y0) * width_of(window) + (column - window.x0);
+}
+
+/// Cuts a window of several pixels across its longer side.
+constexpr std::array<Window, 2> halves_of(const Window& window) {
+    const auto [x0, y0, x1, y1] = window;
+    const int x = (x0 + x1) / 2, y = (y0 + y1) / 2;
+    if (width_of(window) > height_of(window)) return {{{x0, y0, x, y1}, {x + 1, y0, x1, y1}}};
+    return {{{x0, y0, x1, y}, {x0, y + 1, x1, y1}}};
+}
+
+/// Host arrays over `window`, with a pixel's samples side by side. A null one is not wanted.
+struct Targets {
+    Window window;
+    Rgba8* color = nullptr;
+    Key* keys = nullptr;              ///< Of the nearest surface.
+    std::uint32_t* layers = nullptr;  ///< Only with `keys`.
+    /// Samples start from the depths of these keys, with no primitive. It may be `keys` itself.
+    const Key* known_depth = nullptr;
+};
+
+enum class Content : std::uint8_t { everything, opaque_only };
+
+struct DrawCall {
+    const PreparedScene& scene;
+    const FrameView& frame;
+    const Batch& batch;
+    Window window;  ///< What to draw: a part of the targets' window, in the image's coordinates.
+    Targets targets;
+    Content content;
+    std::vector<StageTime>& times;
+};
+
+/// Scheduling and memory. Everything that decides a pixel is in the stages.
+class Backend {
+public:
+    Backend() = default;
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
+    virtual ~Backend() = default;
+
+    /// Called before each frame. A backend with memory of its own copies what has changed.
+    virtual void upload(const PreparedScene& /*scene*/) {}
+
+    /// Opaque keys, blended fragments, shading and the resolve, for one batch.
+    virtual void draw(const DrawCall& call) = 0;
+
+    /// For batches and frames, which a device reads and writes fastest in pinned pages.
+    virtual Allocator host_allocator() const { return allocate_pages; }
+
+    /// Whether subtrees that are out of view may be left out of its batches.
+    virtual bool accepts_culling() const { return true; }
+};
+
+}  // namespace rastrum

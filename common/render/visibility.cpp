@@ -1,0 +1,49 @@
+#include "common/render/visibility.hpp"
+
+#include <algorithm>
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include "common/support/parallel.hpp"
+
+namespace rastrum {
+
+Visibility::Visibility(const Window& window, int samples)
+    : window_(window), samples_(samples), owners_(area_of(window) * samples) {}
+
+void Visibility::merge(const DrawCall& call) {
+    constexpr std::size_t kGrain = 16384;
+    const Batch& batch = call.batch;
+    parallel_each(owners_.size(), kGrain, [&](std::size_t index) {
+        const Key key = call.targets.keys[index];
+        if (id_of(key) == 0) return;
+        const std::uint32_t number = batch.numbers[instance_of(batch.data(), slot_of(id_of(key)))];
+        owners_[index] = std::max(owners_[index], make_key(depth_of(key), number + 1));
+    });
+    if ((call.scene.hierarchy().styles & style::kBlended) == 0) return;
+    for (std::int32_t index = 0; index < batch.count; ++index) {
+        if ((batch.instances[index].style() & style::kBlended) != 0) {
+            blended_.push_back(batch.numbers[index]);
+        }
+    }
+}
+
+Selection Visibility::survivors(const Window& part) const {
+    std::vector<std::uint32_t> numbers = blended_;
+    for (int row = part.y0; row <= part.y1; ++row) {
+        const std::span<const Key> keys(&owners_[index_in(window_, part.x0, row) * samples_],
+                                        static_cast<std::size_t>(width_of(part)) * samples_);
+        std::uint32_t previous = 0;
+        for (const Key key : keys) {
+            if (id_of(key) != 0 && id_of(key) != previous) numbers.push_back(id_of(key) - 1);
+            previous = id_of(key);
+        }
+    }
+    hwy::Sorter()(numbers.data(), numbers.size(), hwy::SortAscending());
+    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+    Selection selection;
+    for (const std::uint32_t number : numbers) append(selection, {number, 1});
+    return selection;
+}
+
+}  // namespace rastrum

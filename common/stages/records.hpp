@@ -1,0 +1,126 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include <rastrum/material.hpp>
+
+/// The prepared scene as the stages read it: plain records that are the same on the host and on a
+/// device. What a lane reads by its own index is kept in quads, which load in one instruction.
+namespace rastrum {
+
+template <class T>
+struct Vector4 {
+    T x, y, z, w;
+};
+
+template <class T>
+struct alignas(16) Quad : Vector4<T> {};
+
+inline constexpr int kClusterVertices = 64;
+inline constexpr int kPrimitiveBits = 7;
+inline constexpr int kClusterPrimitives = 1 << kPrimitiveBits;
+
+/// A patch of a mesh: what the transform and scan conversion read.
+struct alignas(64) Cluster {
+    std::array<float, kClusterVertices> x, y, z;
+    /// One byte for each of a primitive's three corners. Lines and points repeat their last one.
+    std::array<std::int32_t, kClusterPrimitives> corners;
+};
+
+/// A box in object space. The reach is infinite when a position inside is not finite.
+struct Bounds {
+    Quad<float> center, reach;
+};
+
+struct ClusterSize {
+    std::uint8_t vertices, primitives;
+};
+
+/// What shading reads. Cluster c owns the `kClusterVertices` from c * kClusterVertices.
+struct Vertex {
+    Quad<float> position_u, normal_v;
+};
+
+/// In `MeshRecord::attributes`, marks one that the mesh lacks.
+inline constexpr std::int32_t kNoAttribute = INT32_MIN;
+
+struct MeshRecord {
+    Bounds bounds;
+    /// What to add to a vertex's index to find its colour (x), second UV (y) and tangent (z) in
+    /// `SceneData::extras`.
+    Quad<std::int32_t> attributes;
+    std::int32_t first_cluster, cluster_count;
+};
+
+/// Four channels of 15 bits, in linear light.
+struct alignas(8) Texel {
+    std::int16_t r, g, b, a;
+};
+inline constexpr int kTexelOne = 32767;
+inline constexpr int kMaxMipLevels = 16;
+
+/// Each level has a border one texel wide, filled as its wrap modes say, so that a filter never
+/// has to wrap an index.
+struct TextureRecord {
+    std::array<std::int32_t, kMaxMipLevels> level_start;  ///< The index of a level's texel (0, 0).
+    const Texel* texels;
+    std::int32_t width, height, levels;
+};
+
+struct MapRecord {
+    std::int32_t texture = -1;  ///< Negative when the material has no such map.
+    std::int32_t uv_set = 0;
+    Sampler sampler;
+    bool transformed = false;
+    std::array<float, 6> uv_transform{};
+};
+
+struct MaterialRecord {
+    Quad<float> base_color;
+    Quad<float> specular_shininess;
+    Quad<float> emissive_reflectance;  ///< w is the `Reflectance`, as a number.
+    MapRecord base_color_map, emissive_map, normal_map;
+    float normal_scale, alpha_cutoff, line_width, point_size;
+};
+
+/// The bits of `Instance::style`: what scan conversion must know of the mesh and the material.
+namespace style {
+inline constexpr std::int32_t kDrawsClockwise = 1 << 0;  ///< As displayed.
+inline constexpr std::int32_t kDrawsCounterClockwise = 1 << 1;
+inline constexpr std::int32_t kMirrored = 1 << 2;
+inline constexpr std::int32_t kMasked = 1 << 3;
+inline constexpr std::int32_t kBlended = 1 << 4;
+inline constexpr std::int32_t kLines = 1 << 5;
+inline constexpr std::int32_t kPoints = 1 << 6;
+inline constexpr std::int32_t kWireframe = 1 << 7;
+inline constexpr std::int32_t kMapped = 1 << 8;   ///< The material reads a texture.
+inline constexpr std::int32_t kColored = 1 << 9;  ///< The mesh has vertex colours.
+
+inline constexpr std::int32_t kTwoSided = kDrawsClockwise | kDrawsCounterClockwise;
+inline constexpr std::int32_t kStroked = kLines | kPoints | kWireframe;
+}  // namespace style
+
+/// One drawing of a mesh in one view. Matrices are stored by rows.
+struct alignas(64) Instance {
+    std::array<Quad<float>, 4> clip_from_object;
+    std::array<Quad<float>, 3> view_from_normal;
+    Quad<std::int32_t> ids;
+
+    constexpr std::int32_t mesh() const { return ids.x; }
+    constexpr std::int32_t material() const { return ids.y; }
+    constexpr std::int32_t style() const { return ids.z; }
+};
+
+struct SceneData {
+    const Cluster* clusters;
+    const Bounds* cluster_bounds;
+    const ClusterSize* cluster_sizes;
+    const Vertex* vertices;
+    const Quad<float>* extras;
+    const MeshRecord* meshes;
+    const MaterialRecord* materials;
+    const TextureRecord* textures;
+};
+
+}  // namespace rastrum
