@@ -194,6 +194,18 @@ void Scene::add_child(NodeId parent, NodeId child) {
     revisions_.structure = next_revision();
 }
 
+void Scene::remove_child(NodeId parent, NodeId child) {
+    std::vector<NodeId>& children = item_at(nodes_, parent, "node").children;
+    const auto link = std::find(children.rbegin(), children.rend(), child);
+    if (link == children.rend()) {
+        throw InputError(fmt::format("node '{}' is not a child of node '{}'", node(child).name,
+                                     node(parent).name));
+    }
+    children.erase(std::next(link).base());
+    --item_at(nodes_, child, "node").parent_count;
+    revisions_.structure = next_revision();
+}
+
 void Scene::check(const Drawable& drawable) const {
     mesh(drawable.mesh);
     material(drawable.material);
@@ -221,6 +233,10 @@ void Scene::set_transform(NodeId id, const Matrix4& parent_from_node) {
 void Scene::add_camera(NodeCamera camera) {
     node(camera.node);
     cameras_.push_back(std::move(camera));
+}
+
+void Scene::set_lens(std::size_t camera, const Lens& lens) {
+    item_at(cameras_, camera, "camera").lens = lens;
 }
 
 void Scene::add_light(NodeLight light) {

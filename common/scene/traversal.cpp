@@ -64,15 +64,19 @@ std::vector<NodeId> children_first(const Scene& scene, NodeId top) {
     return order;
 }
 
-DrawnCounts count_drawn(const Scene& scene, NodeId top) {
+std::vector<DrawnCounts> subtree_counts(const Scene& scene, std::span<const NodeId> order) {
     std::vector<DrawnCounts> counts(scene.nodes().size());
-    for (const NodeId id : children_first(scene, top)) {
+    for (const NodeId id : order) {
         const Node& node = scene.node(id);
         DrawnCounts& total = counts[index_of(id)];
         for (const Drawable& drawn : node.drawables) add(total, counts_of(scene.mesh(drawn.mesh)));
         for (const NodeId child : node.children) add(total, counts[index_of(child)]);
     }
-    return counts[index_of(top)];
+    return counts;
+}
+
+DrawnCounts count_drawn(const Scene& scene, NodeId top) {
+    return subtree_counts(scene, children_first(scene, top))[index_of(top)];
 }
 
 std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order, double slack) {

@@ -19,6 +19,9 @@ constexpr std::size_t index_of(Id id) {
 std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order,
                                 double slack = 0);
 
+/// The same for what each subtree draws.
+std::vector<DrawnCounts> subtree_counts(const Scene& scene, std::span<const NodeId> order);
+
 /// Visits, in drawing order, the paths from the root on which `enter` accepts every node.
 void walk_paths(const Scene& scene, const std::function<bool(NodeId)>& enter,
                 const NodeVisitor& visit);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -7,6 +9,22 @@
 #include <rastrum/image.hpp>
 
 namespace rastrum {
+
+/// The two eras of the `gr` format multiply a node's transforms in opposite orders.
+enum class GrDialect : std::uint8_t {
+    automatic,  ///< Told from the calls that the script makes.
+    old_order,  ///< The last call acts on the geometry first.
+    new_order,  ///< The first call does.
+};
+
+struct ScriptOptions {
+    /// Limits on running the file, and on posing each frame. The memory includes the scene.
+    double seconds = 10;
+    std::size_t megabytes = 1024;
+    GrDialect gr_dialect = GrDialect::automatic;
+    /// Given what the script prints, after each run. The scene's animation keeps a copy.
+    std::function<void(const std::string& text)> on_print;
+};
 
 struct LoadOptions {
     /// Told, in one line each, of faults that the model can be drawn without, such as a missing
@@ -22,6 +40,8 @@ struct LoadOptions {
     std::optional<Size> size;
 
     int threads = 0;  ///< 0 is all cores.
+
+    ScriptOptions script;  ///< For Lua scenes.
 };
 
 }  // namespace rastrum

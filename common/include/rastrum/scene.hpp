@@ -26,6 +26,7 @@ enum class MaterialId : std::uint32_t {};
 struct Drawable {
     MeshId mesh{};
     MaterialId material{};
+    friend bool operator==(const Drawable&, const Drawable&) = default;
 };
 
 /// A node's own drawables are drawn first, then its children in their order.
@@ -95,12 +96,15 @@ public:
     NodeId add_node(std::string name = {}, const Matrix4& parent_from_node = {});
     /// Refuses a link that would close a cycle.
     void add_child(NodeId parent, NodeId child);
+    /// Takes away the last link between the two.
+    void remove_child(NodeId parent, NodeId child);
     void add_drawable(NodeId id, Drawable drawable);
     void set_drawables(NodeId id, std::vector<Drawable> drawables);
     /// The matrix must be finite and affine. It may be singular.
     void set_transform(NodeId id, const Matrix4& parent_from_node);
 
     void add_camera(NodeCamera camera);
+    void set_lens(std::size_t camera, const Lens& lens);
     void add_light(NodeLight light);
     void add_animation(Animation animation);
     void pose(std::size_t animation, double seconds);
