@@ -1,0 +1,54 @@
+#include "cli/console.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include <rastrum/error.hpp>
+
+namespace rastrum::cli {
+namespace {
+
+void print_line(std::string_view label, std::string_view message) {
+    std::fputs(fmt::format("rastrum: {}: {}\n", label, printable(message)).c_str(), stderr);
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+    std::string shown;
+    for (const char letter : text) {
+        const auto code = static_cast<unsigned char>(letter);
+        shown += code < ' ' || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string{letter};
+    }
+    return shown;
+}
+
+void print(std::string_view bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() ||
+        std::fflush(stdout) != 0) {
+        throw OutputError("standard output: cannot write: " +
+                          std::generic_category().message(errno));
+    }
+}
+
+void print_warning(const std::string& message) { print_line("warning", message); }
+
+Status reporting_errors(const Action& action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        print_line("error", error.what());
+        return Status::bad_input;
+    } catch (const std::bad_alloc&) {
+        print_line("error", "out of memory");
+        return Status::bad_input;
+    } catch (const std::exception& error) {
+        print_line("error", error.what());
+        return Status::failed;
+    }
+}
+
+}  // namespace rastrum::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cli/commands.hpp"
+
+namespace rastrum::cli {
+
+/// Spells out control characters, so that a name from a file can neither break a line nor steer
+/// the terminal.
+std::string printable(std::string_view text);
+
+/// Writes to standard output. Throws OutputError.
+void print(std::string_view bytes);
+
+void print_warning(const std::string& message);
+
+/// Runs `action`. Its exception becomes one line on standard error, and the status for it.
+Status reporting_errors(const Action& action);
+
+}  // namespace rastrum::cli

@@ -1,0 +1,207 @@
+#include "cli/settings.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include <rastrum/color_spaces.hpp>
+#include <rastrum/error.hpp>
+
+#include "cli/console.hpp"
+
+namespace rastrum::cli {
+namespace {
+
+using Text = const std::string&;
+
+template <class Number>
+std::optional<Number> to_number(std::string text) {
+    CLI::detail::trim(text);
+    if (text.starts_with('+')) text.erase(0, 1);
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || *end != '\0' || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+[[noreturn]] void expected(std::string_view what, Text text) {
+    throw InputError(fmt::format("expected {}, not '{}'", what, text));
+}
+
+template <class Number = double>
+Number number_where(Text text, std::string_view what, const auto& accept) {
+    const std::optional<Number> value = to_number<Number>(text);
+    if (!value || !accept(*value)) expected(what, text);
+    return *value;
+}
+
+double parse_number(Text text) {
+    return number_where(text, "a number", [](double) { return true; });
+}
+
+Angle parse_angle(Text text) { return degrees(parse_number(text)); }
+
+Angle parse_elevation(Text text) {
+    return degrees(number_where(text, "-90 to 90 degrees",
+                                [](double value) { return std::abs(value) <= 90; }));
+}
+
+Angle parse_fov(Text text) {
+    return degrees(number_where(text, "an angle between 0 and 180 degrees",
+                                [](double value) { return value > 0 && value < 180; }));
+}
+
+std::optional<double> parse_ortho(Text text) {
+    if (text == "auto") return std::nullopt;
+    return number_where(text, "a height above 0, or auto", [](double value) { return value > 0; });
+}
+
+int parse_samples(Text text) {
+    return number_where<int>(text, "1, 2, 4 or 8",
+                             [](int n) { return n == 1 || n == 2 || n == 4 || n == 8; });
+}
+
+int parse_threads(Text text) {
+    return number_where<int>(text, "1 to 1024 threads, or 0 for all cores",
+                             [](int count) { return count >= 0 && count <= 1024; });
+}
+
+Vec3 parse_point(Text text) {
+    std::vector<double> numbers;
+    for (Text part : CLI::detail::split(text, ',')) {
+        const auto number = to_number<double>(part);
+        if (!number) expected("three numbers X,Y,Z", text);
+        numbers.push_back(*number);
+    }
+    if (numbers.size() != 3) expected("three numbers X,Y,Z", text);
+    return {numbers[0], numbers[1], numbers[2]};
+}
+
+Size parse_size(Text text) {
+    const std::size_t cross = std::min(text.find_first_of("xX"), text.size());
+    const int width = to_number<int>(text.substr(0, cross)).value_or(0);
+    const int height = to_number<int>(text.substr(std::min(cross + 1, text.size()))).value_or(0);
+    if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
+        expected(fmt::format("WIDTHxHEIGHT, each 1 to {}", kMaxImageSide), text);
+    }
+    return {width, height};
+}
+
+Rgba8 parse_background(Text text) {
+    if (text == "transparent") return kTransparent;
+    if (!text.starts_with('#')) expected("'#rrggbb' in quotes, or transparent", text);
+    return parse_hex_color(text);
+}
+
+Shading parse_shading(Text text) {
+    // In the order of the enumerators.
+    constexpr std::array<std::string_view, 5> kNames{"auto", "unlit", "phong", "normals",
+                                                     "wireframe"};
+    const auto* const found = std::ranges::find(kNames, text);
+    if (found == kNames.end()) expected(fmt::format("one of {}", fmt::join(kNames, ", ")), text);
+    return static_cast<Shading>(found - kNames.begin());
+}
+
+/// Declares options under one heading of the help.
+struct Group {
+    CLI::App& command;
+    const char* heading;
+
+    CLI::Option* add(const char* name, const char* value_name, const char* help,
+                     const std::function<void(Text)>& store) const {
+        const auto store_naming_errors = [name, store](Text text) {
+            try {
+                store(text);
+            } catch (const InputError& error) {
+                throw InputError(fmt::format("{}: {}", name, error.what()));
+            }
+        };
+        return command.add_option_function<std::string>(name, store_naming_errors, help)
+            ->type_name(value_name)
+            ->group(heading);
+    }
+};
+
+std::function<void(Text)> into(auto& target, auto parse) {
+    return [&target, parse](Text text) { target = parse(text); };
+}
+
+std::function<void(Text)> into(auto& target) {
+    return [&target](Text text) { target = text; };
+}
+
+void add_camera_options(CLI::App& command, CameraSettings& camera) {
+    const Group group{command, "Camera"};
+    group.add("--camera", "NAME", "A camera's name or index, or auto [the file's first, else auto]",
+              into(camera.name));
+    auto* const eye = group.add("--eye", "X,Y,Z", "Where it stands", into(camera.eye, parse_point));
+    group.add("--target", "X,Y,Z", "What it looks at [the model's centre]",
+              into(camera.target, parse_point));
+    group.add("--up", "X,Y,Z", "[+Y; +Z for STL and 3MF]", into(camera.up, parse_point));
+    group
+        .add("--azimuth", "DEGREES", "Of the automatic camera, from the front [35]",
+             into(camera.azimuth, parse_angle))
+        ->excludes(eye);
+    group
+        .add("--elevation", "DEGREES", "Of the automatic camera [20]",
+             into(camera.elevation, parse_elevation))
+        ->excludes(eye);
+    auto* const fov =
+        group.add("--fov", "DEGREES", "Vertical field of view [the camera's, else 30]",
+                  into(camera.fov_y, parse_fov));
+    group
+        .add("--ortho", "HEIGHT", "An orthographic view of this height, or auto",
+             [&](Text text) {
+                 camera.orthographic = true;
+                 camera.ortho_height = parse_ortho(text);
+             })
+        ->excludes(fov);
+    group.add("--near", "D", "Cut off what is nearer", into(camera.range.near, parse_number));
+    group.add("--far", "D", "Cut off what is further", into(camera.range.far, parse_number));
+}
+
+void add_image_options(CLI::App& command, RenderOptions& render) {
+    const Group group{command, "Image"};
+    group.add("--size", "WxH", "[the script's, else 1024x768]", into(render.size, parse_size));
+    group.add("--samples", "N", "1, 2, 4 or 8 a pixel [4]", into(render.samples, parse_samples));
+    group.add("--shading", "NAME", "auto, unlit, phong, normals or wireframe [auto]",
+              into(render.shading, parse_shading));
+    group.add("--background", "COLOUR", "'#rrggbb' or transparent [grey]",
+              into(render.background, parse_background));
+}
+
+}  // namespace
+
+void add_scene_options(CLI::App& command, SceneSettings& settings) {
+    settings.load.on_warning = print_warning;
+    const Group group{command, "Scene"};
+    group.add("--scene", "NAME", "A glTF scene's name or index", into(settings.load.scene));
+    group.add("--variant", "NAME", "A glTF material variant's name or index",
+              into(settings.load.variant));
+    group.add("--animation", "NAME", "An animation's name or index [the first]",
+              into(settings.animation));
+    group.add("--time", "SECONDS", "The moment in the animation [0]",
+              into(settings.seconds, parse_number));
+    command.add_flag("--strict", settings.load.strict, "Any warning is an error")
+        ->group(group.heading);
+}
+
+void add_shared_options(CLI::App& command, Settings& settings) {
+    add_image_options(command, settings.render);
+    add_camera_options(command, settings.camera);
+    add_scene_options(command, settings.scene);
+    const Group group{command, "Machine"};
+    group.add("--threads", "N", "[all cores]", into(settings.renderer.threads, parse_threads));
+    group.add("--simd", "NAME", "auto, avx512, avx2, neon or scalar [auto]",
+              into(settings.renderer.simd, parse_simd));
+}
+
+void add_backends_option(CLI::App& command, std::vector<std::string>& names) {
+    Group{command, "Machine"}.add(
+        "--backends", "A,B", "The backends to run, in order",
+        into(names, [](Text text) { return CLI::detail::split(text, ','); }));
+}
+
+}  // namespace rastrum::cli
