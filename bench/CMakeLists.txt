@@ -1,0 +1,3 @@
+if(RASTRUM_TESTS)
+    add_subdirectory(loading)
+endif()
