@@ -7,6 +7,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "scenes/readers/large_arrays.hpp"
+
 namespace rastrum {
 
 /// Runs `job(0)` to `job(count - 1)` in parallel. Of their errors it throws the first in that
@@ -47,15 +49,10 @@ auto concatenate(auto& pieces, const auto& part_of) {
     for (auto& piece : pieces) {
         auto part = std::move(std::invoke(part_of, piece));
         if (part.size() == size) return part;
-        whole.reserve(size);
+        if (whole.empty()) reserve_large(whole, size);
         whole.insert(whole.end(), part.begin(), part.end());
     }
     return whole;
-}
-
-template <class T>
-void release(T& container) {
-    container = T();
 }
 
 }  // namespace rastrum

@@ -127,9 +127,9 @@ private:
         }
         const bool normals = has(columns, Role::nx), colors = has(columns, Role::green);
         const bool uvs = has(columns, Role::u) && has(columns, Role::v);
-        if (normals) body_.normals.reserve(element.count);
-        if (colors) body_.vertex_colors.reserve(element.count);
-        if (uvs) body_.vertex_uvs.reserve(element.count);
+        if (normals) reserve_large(body_.normals, element.count);
+        if (colors) reserve_large(body_.vertex_colors, element.count);
+        if (uvs) reserve_large(body_.vertex_uvs, element.count);
         PositionBlocks& blocks = body_.positions;
         for_each_row(element, columns, [&](Row& row) {
             if (blocks.empty() || blocks.back().size() == kBlockSize)

@@ -24,7 +24,7 @@ enum class Type : std::uint8_t {
 enum class Format : std::uint8_t { text, little_endian, big_endian };
 
 /// Calls `action` with a zero of the C++ type.
-auto with_type(Type type, const auto& action) {
+[[gnu::always_inline]] inline auto with_type(Type type, const auto& action) {
     switch (type) {
         case Type::int8:
             return action(std::int8_t{});

@@ -2,6 +2,8 @@
 #include <numeric>
 #include <optional>
 
+#include <tbb/parallel_invoke.h>
+
 #include "scenes/readers/parallel.hpp"
 #include "scenes/readers/surface/normals.hpp"
 #include "scenes/readers/surface/surface.hpp"
@@ -30,9 +32,11 @@ struct Attribute {
 /// The corners, sorted by the place where they stand.
 class Junctions {
 public:
-    Junctions(std::span<const Float3> positions, const Indices& corners)
-        : starts_(positions.size() + 2), corners_(corners.size()) {
+    Junctions() = default;
+    Junctions(std::span<const Float3> positions, const Indices& corners) {
         const Indices place = first_equal_points(positions);
+        starts_ = large_array<std::uint32_t>(positions.size() + 2);
+        corners_ = large_array<std::uint32_t>(corners.size());
         for (const std::uint32_t position : corners) ++starts_[place[position] + 2];
         std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
         for (std::uint32_t corner = 0; corner < corners.size(); ++corner) {
@@ -79,7 +83,7 @@ public:
 private:
     template <class Value>
     static std::vector<Value> gather(const Attribute<Value>& attribute, const Indices& corners) {
-        std::vector<Value> values(attribute.present() ? corners.size() : 0);
+        auto values = large_array<Value>(attribute.present() ? corners.size() : 0);
         run_blocks(values.size(), [&](std::size_t, std::size_t first, std::size_t last) {
             for (std::size_t i = first; i < last; ++i) values[i] = attribute[corners[i]];
         });
@@ -94,9 +98,13 @@ private:
     }
 
     std::vector<Vertices> find_vertices(Indices& indices) {
-        const Junctions junctions(positions_.pool, corners_.positions);
-        if (lacks_normals()) maker_.emplace(positions_.pool, corners_);
-        indices.resize(corners_.positions.size());
+        Junctions junctions;
+        tbb::parallel_invoke(
+            [&] { junctions = Junctions(positions_.pool, corners_.positions); },
+            [&] {
+                if (lacks_normals()) maker_.emplace(positions_.pool, corners_);
+            },
+            [&] { indices = large_array<std::uint32_t>(corners_.positions.size()); });
         const std::size_t places = positions_.pool.size();
         std::vector<Vertices> blocks(block_count(places));
         run_blocks(places, [&](std::size_t block, std::size_t first, std::size_t last) {

@@ -40,6 +40,7 @@ double rough_angle(double sine, double cosine) { return 1 - cosine / (std::abs(c
 NormalMaker::NormalMaker(std::span<const Float3> positions, const Corners& corners)
     : faces_(std::make_unique_for_overwrite<Face[]>(corners.positions.size() / 3)),
       groups_(corners.smoothing_groups) {
+    prefer_huge_pages(faces_.get(), corners.positions.size() / 3 * sizeof(Face));
     run_blocks(corners.positions.size() / 3, [&](std::size_t, std::size_t first, std::size_t last) {
         for (std::size_t face = first; face < last; ++face) {
             const auto at = [&](int i) {

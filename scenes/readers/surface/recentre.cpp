@@ -86,7 +86,7 @@ std::vector<Float3> recentre_model(PositionBlocks blocks, Import& import) {
     import.scene().set_transform(import.top(),
                                  translation(origin) * scaling({scale, scale, scale}));
     std::vector<Float3> positions;
-    positions.reserve(total);
+    reserve_large(positions, total);
     for (std::vector<Vec3>& block : blocks) {
         for (const Vec3& point : block) {
             const Vec3 local = (point - origin) * (1 / scale);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <span>
 
+#include "scenes/readers/large_arrays.hpp"
 #include "scenes/readers/surface/surface.hpp"
 
 namespace rastrum {
@@ -27,7 +28,8 @@ inline std::uint64_t hash_of(const Float3& point) {
 template <class Point>
 Indices first_equal_points(std::span<const Point> points) {
     const int bits = std::bit_width(points.size() + points.size() / 2 + 1);
-    Indices table(std::size_t{1} << bits, kNoIndex), first(points.size());
+    Indices table = large_array(std::size_t{1} << bits, kNoIndex);
+    Indices first = large_array<std::uint32_t>(points.size());
     // A large table misses the cache on every probe, so fetch a batch of slots at once.
     std::array<std::size_t, 32> slots{};
     for (std::size_t start = 0; start < points.size(); start += slots.size()) {
