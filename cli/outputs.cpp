@@ -39,6 +39,15 @@ void write_image(const Image& image, const std::string& output) {
     }
 }
 
+void check_folder_of(const std::string& output) {
+    const std::filesystem::path folder = std::filesystem::path(output).parent_path();
+    std::error_code absent;
+    if (!folder.empty() && !is_directory(folder, absent)) {
+        throw OutputError(
+            fmt::format("{}: cannot write: there is no folder {}", output, folder.string()));
+    }
+}
+
 void check_spares(const std::string& output, const std::filesystem::path& input) {
     std::error_code absent;
     if (std::filesystem::equivalent(output, input, absent)) {

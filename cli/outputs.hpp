@@ -19,6 +19,9 @@ std::string expand_pattern(const std::string& pattern, const std::filesystem::pa
 void check_image_output(const std::string& output);
 void write_image(const Image& image, const std::string& output);
 
+/// Throws OutputError for a name in a folder that does not exist, before any work is spent.
+void check_folder_of(const std::string& output);
+
 /// Refuses an output that is the same file as an input, or as a texture of the scene.
 void check_spares(const std::string& output, const std::filesystem::path& input);
 void check_spares_textures(const std::string& output, const Scene& scene);

@@ -46,6 +46,8 @@ void render_one(const std::string& input, Outputs outputs, const Settings& setti
         const Outputs own{shot.scene.presentation.output.value_or("{model}.png")};
         outputs.image = claim_outputs(own, input, claims).image;
     }
+    for (const std::string& output : {outputs.image, outputs.depth, outputs.ids})
+        check_folder_of(output);
     check_spares_textures(outputs.image, shot.scene);
     if (!outputs.depth.empty() || !outputs.ids.empty()) {
         shot.options.surfaces = SurfaceOutput::pixel_centers;

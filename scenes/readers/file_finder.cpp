@@ -18,6 +18,7 @@ std::string with_plain_spelling(std::string name) {
     if (name.size() >= 2 && (name[0] == '"' || name[0] == '\'') && name.back() == name[0]) {
         name = name.substr(1, name.size() - 2);
     }
+    for (std::size_t at = 0; (at = name.find("\\ ", at)) != std::string::npos;) name.erase(at, 1);
     std::ranges::replace(name, '\\', '/');
     if (to_lower(name).starts_with("file://")) name.erase(0, std::string_view("file://").size());
     return name;

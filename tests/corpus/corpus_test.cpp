@@ -71,6 +71,10 @@ TEST_CASE("every public model opens, and OBJ files have their own count of trian
         for (const fs::path& path : files_under(folder)) {
             if (!is_model(path)) continue;
             CAPTURE(path);
+            if (path.filename() == "lights.dae") {
+                CHECK_CONTAINS(load_error_of(path), "nothing to draw");
+                continue;
+            }
             const DrawnCounts counts = count_drawn(load(path));
             CHECK(counts.instances > 0);
             if (path.extension() == ".obj" && path.stem() != "box_UTF16BE")

@@ -14,6 +14,20 @@ namespace {
 
 std::string loose_name(std::string_view name) { return to_lower(without_comment(name)); }
 
+/// Spaces part names, except in quotes or after a backslash.
+std::vector<std::string> split_names(std::string_view text) {
+    std::vector<std::string> names;
+    std::istringstream list{std::string(text)};
+    for (std::string word; list >> std::quoted(word, '"', '\0');) {
+        if (!names.empty() && names.back().ends_with('\\')) {
+            names.back() += " " + word;
+        } else {
+            names.push_back(word);
+        }
+    }
+    return names;
+}
+
 bool is_black(Color color) { return color.r == 0 && color.g == 0 && color.b == 0; }
 
 /// `Tr` is 1 - `d`, except that some exporters write `Tr 1` for opaque.
@@ -56,8 +70,7 @@ void MaterialLibrary::open(std::string_view names) {
 
     const std::size_t files_before = files_.size();
     std::vector<std::string> failures;
-    std::istringstream list{std::string(without_comment(names))};
-    for (std::string name; list >> std::quoted(name, '"', '\0');) {
+    for (const std::string& name : split_names(without_comment(names))) {
         if (const auto cause = try_open(name)) failures.push_back(*cause);
     }
     if (files_.size() == files_before) failures = {*failure};

@@ -140,6 +140,12 @@ private:
         const std::int64_t resolved = index < 0 ? state_.*elements + index : index - 1;
         if (resolved >= 0 && resolved < whole_.*elements)
             return static_cast<std::uint32_t>(resolved);
+        if (whole_.*elements == 0 && elements != &State::positions) {
+            // Some exporters write these indices even when they leave out the data.
+            if (!std::exchange(complained_of_absence_[elements == &State::uvs], true))
+                complain(fmt::format("faces have {} indices, but the file has no {}s", kind, kind));
+            return kNoIndex;
+        }
         if (index == 0) text_.fail(fmt::format("{} 0 is used, but indices count from 1", kind));
         text_.fail(fmt::format("{} {} is used, but the file has {}{}", kind, index,
                                (index < 0 ? state_ : whole_).*elements,
@@ -197,6 +203,7 @@ private:
     State state_;
     const State& whole_;
     Piece piece_;
+    std::array<bool, 2> complained_of_absence_{};
 };
 
 }  // namespace

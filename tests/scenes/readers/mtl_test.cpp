@@ -60,9 +60,11 @@ TEST_CASE("textures are found as exporters spell them", "[mtl]") {
 }
 
 TEST_CASE("libraries and materials are found as exporters spell them", "[mtl]") {
-    const std::string uses = GENERATE(
-        "mtllib \"m.mtl\"\nusemtl\tpaint \n", "usemtl PAINT # red\nmtllib .\\M.MTL # all\n",
-        "mtllib other.mtl m.mtl\nusemtl paint\n", "mtllib my library.mtl\nusemtl Material #25\n");
+    const std::string uses = GENERATE("mtllib \"m.mtl\"\nusemtl\tpaint \n",
+                                      "usemtl PAINT # red\nmtllib .\\M.MTL # all\n",
+                                      "mtllib other.mtl m.mtl\nusemtl paint\n",
+                                      "mtllib other.mtl my\\ library.mtl\nusemtl Material #25\n",
+                                      "mtllib my library.mtl\nusemtl Material #25\n");
     const Model model("Kd 0.5 0.25 0", uses);
     model.folder.write("model/other.mtl", "");
     model.folder.write("model/my library.mtl",

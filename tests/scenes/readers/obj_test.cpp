@@ -141,7 +141,7 @@ TEST_CASE("a malformed OBJ names the line and the cause", "[obj]") {
         {"f 1 2 90\n", "m.obj:5: vertex 90 is used, but the file has 4"},
         {"f 1 2 -5\n", "m.obj:5: vertex -5 is used, but the file has 4 so far"},
         {"f 0 1 2\n", "m.obj:5: vertex 0 is used, but indices count from 1"},
-        {"f 1/1 2/1 3/1\n", "m.obj:5: texture coordinate 1 is used, but the file has 0"},
+        {"vt 0 0\nf 1/1 2/2 3/1\n", "m.obj:6: texture coordinate 2 is used, but the file has 1"},
         {"f 1 2 99999999999999999999999\n", "m.obj:5: '99999999999999999999999' is not a whole"},
         {"f 1 2", "m.obj:5: the file ends inside a face"},
         {"\r\nv 1 nan 0\n", "m.obj:6: 'nan' is not a finite number"},
@@ -156,8 +156,9 @@ TEST_CASE("what an OBJ can be drawn without is a warning", "[obj]") {
     const ScratchFolder folder;
     const auto path = folder.write(
         "m.obj",
-        kSquare + std::string("vn nan nan nan\nf 1//1 2//1 3//1\nf 1 2\ncurv 0 1 \\\n 1 2\n"));
+        kSquare + std::string("vn nan nan nan\nf 1/1/1 2/1/1 3/1/1\nf 1 2\ncurv 0 1 \\\n 1 2\n"));
     CHECK_CONTAINS(warnings_of(path), "m.obj:5: a normal is not a finite number");
+    CHECK_CONTAINS(warnings_of(path), "m.obj:6: faces have texture coordinate indices, but");
     CHECK_CONTAINS(warnings_of(path), "m.obj:7: a face with fewer than 3 corners");
     CHECK_CONTAINS(warnings_of(path), "m.obj:8: the statement 'curv' is not supported");
     CHECK(drawn_corners(load(path)).at(0).normal == Float3{0, 0, 1});

@@ -79,6 +79,10 @@ constexpr const char* k3mfRelationships = R"(<?xml version="1.0"?>
 </Relationships>
 )";
 
+std::string as_windows_saves(const std::string& text) {
+    return "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n");
+}
+
 void check_placed_triangle(const Scene& scene) {
     CHECK(drawn_positions(scene) == std::vector<Vec3>{{10, 5, 0}, {12, 5, 0}, {10, 8, 0}});
     CHECK(drawn_corners(scene).at(0).normal == Float3{0, 0, 1});
@@ -89,8 +93,8 @@ void check_placed_triangle(const Scene& scene) {
 TEST_CASE("COLLADA keeps its hierarchy and materials", "[assimp]") {
     const std::string text = kCollada;
     const ScratchFolder folder;
-    const Scene scene = load_strictly(
-        folder.write("m.DAE", GENERATE_COPY(text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n"))));
+    const Scene scene =
+        load_strictly(folder.write("m.DAE", GENERATE(true, false) ? text : as_windows_saves(text)));
     check_placed_triangle(scene);
     CHECK(scene.nodes().back().name == "hand");
     CHECK(scene.materials()[0].base_color == Color{0.5, 0.25, 0});
@@ -99,8 +103,8 @@ TEST_CASE("COLLADA keeps its hierarchy and materials", "[assimp]") {
 TEST_CASE("FBX keeps its transforms and its up axis", "[assimp]") {
     const std::string text = kFbx;
     const ScratchFolder folder;
-    const Scene scene = load_strictly(
-        folder.write("m.fbx", GENERATE_COPY(text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n"))));
+    const Scene scene =
+        load_strictly(folder.write("m.fbx", GENERATE(true, false) ? text : as_windows_saves(text)));
     check_placed_triangle(scene);
     CHECK(scene.presentation.up == Vec3{0, 0, 1});
 }
