@@ -38,7 +38,7 @@ constexpr float kSnapMargin = 1.0F / 32;
 constexpr float kHeadlightAmbient = 0.15F, kHeadlightDirect = 0.85F;
 
 /// With reversed float depth, a near plane this far below the scene's size costs no precision.
-constexpr int kNearExponent = -32;
+constexpr int kNearExponent = -48;
 
 Matrix4 projection_of(const Perspective& lens, double aspect, const Box& in_view) {
     const double extent = std::max({-in_view.min.x, -in_view.min.y, -in_view.min.z, in_view.max.x,
