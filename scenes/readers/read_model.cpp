@@ -68,7 +68,8 @@ ModelInfo read_model(const ModelRequest& request, Scene& scene) {
     const bool may_grow =
         !scene.animations().empty() && count_drawn(scene, import.top()).instances > 0;
     if (!import.draws_anything() && !may_grow) {
-        throw FileError(request.path, "the file has nothing to draw");
+        const std::string hint = import.warnings().empty() ? "" : "; " + import.warnings().front();
+        throw FileError(request.path, "the file has nothing to draw" + hint);
     }
     // Warnings wait until now, so that a file that fails gives one message.
     if (request.options.on_warning)

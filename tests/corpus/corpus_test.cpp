@@ -107,4 +107,10 @@ TEST_CASE("compressed glTF copies match their plain twins", "[corpus]") {
         ++twins;
     }
     CHECK(twins >= 5);
+
+    const fs::path sponza = fs::path(RASTRUM_CORPUS) / "gltf/Sponza";
+    CHECK(count_drawn(load(sponza / "glTF-Draco-WebP/sponza_cd.glb")).triangles == 262'267);
+    CHECK(compare(picture_of(sponza / "glTF-Draco-WebP/sponza_cd.glb"),
+                  picture_of(sponza / "glTF/Sponza.gltf"))
+              .mean_delta_e < 2);
 }

@@ -3,12 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "common/image/suffix.hpp"
 #include "scenes/readers/assimp/materials.hpp"
 #include "scenes/readers/formats.hpp"
 #include "scenes/readers/surface/colors.hpp"
 #include "scenes/readers/surface/surface.hpp"
-#include "scenes/readers/text_encoding.hpp"
 
 namespace rastrum {
 namespace assimp {
@@ -128,8 +126,7 @@ private:
 }  // namespace assimp
 
 void read_with_assimp(Import& import) {
-    const assimp::ScenePointer source =
-        assimp::parse(as_utf8(import.file()), suffix_of(import.path()));
+    const assimp::ScenePointer source = assimp::parse(import);
     // For a file without meshes, Assimp makes up a skeleton and marks the scene incomplete.
     if (source->mRootNode == nullptr || (source->mFlags & AI_SCENE_FLAGS_INCOMPLETE) != 0) return;
     assimp::read_up_axis(*source, import.info);

@@ -3,12 +3,15 @@
 #include <climits>
 #include <cmath>
 #include <mutex>
+#include <sstream>
 
 #include <assimp/cimport.h>
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include <rastrum/error.hpp>
+#include "scenes/readers/assimp/rehearsal.hpp"
+#include "scenes/readers/text_encoding.hpp"
+#include "scenes/readers/tokenizer.hpp"
 
 namespace rastrum::assimp {
 namespace {
@@ -24,19 +27,65 @@ void* find_symbol(const char* name) {
 
 #define RASTRUM_ASSIMP(function) reinterpret_cast<decltype(&(function))>(find_symbol(#function))
 
+const aiScene* parse_unguarded(const Bytes& file, const std::string& suffix) {
+    return RASTRUM_ASSIMP(aiImportFileFromMemory)(
+        file.text().data(), static_cast<unsigned>(file.size()), 0, suffix.substr(1).c_str());
+}
+
+/// Assimp leaves out a damaged object and says so only in its log, as "Error, T0: cause".
+void collect_error(const char* message, char* errors) {
+    const std::string_view line = message;
+    const bool is_valid = line.find("no material assigned") != std::string_view::npos;
+    if (!line.starts_with("Error") || is_valid) return;
+    *reinterpret_cast<std::string*>(errors) += trimmed(line.substr(line.find(':') + 1));
+    *reinterpret_cast<std::string*>(errors) += '\n';
+}
+
+constexpr char kRefused = '!';
+
+/// The errors that the file could be read in spite of, one a line; or `kRefused` and the cause.
+std::string try_parsing(const Bytes& file, const std::string& suffix) {
+    std::string errors = "\n";
+    const aiLogStream log{collect_error, reinterpret_cast<char*>(&errors)};
+    RASTRUM_ASSIMP(aiAttachLogStream)(&log);
+    if (parse_unguarded(file, suffix) != nullptr) return errors;
+    return kRefused + std::string(RASTRUM_ASSIMP(aiGetErrorString)());
+}
+
+/// Assimp recurses without end on a cycle, and trusts a file's counts and indices. So another
+/// process tries the file first, with memory in proportion to its size.
+void check_safe_to_parse(const Bytes& file, const std::string& suffix, Import& import) {
+    constexpr std::size_t kLeastMemory = 256 << 20, kMemoryPerByte = 400, kMostWarnings = 8;
+    const auto report = rehearse(kLeastMemory + kMemoryPerByte * file.size(),
+                                 [&] { return try_parsing(file, suffix); });
+    if (!report)
+        throw InputError("damaged: its nodes form a cycle, or an index or count is out of range");
+    if (report->find("bad_alloc") != std::string::npos) {
+        throw InputError("damaged: it has a count that is larger than the file");
+    }
+    if (report->starts_with(kRefused)) {
+        throw InputError(fmt::format("damaged or unsupported: {:.200}", report->substr(1)));
+    }
+    std::istringstream lines(report->substr(1));
+    std::string line;
+    while (import.warnings().size() < kMostWarnings && std::getline(lines, line))
+        import.warn(line.substr(0, 200));
+}
+
 }  // namespace
 
-ScenePointer parse(const Bytes& file, const std::string& suffix) {
+ScenePointer parse(Import& import) {
+    const Bytes file = as_utf8(import.file());
     if (file.size() > UINT_MAX) throw InputError("a file of this format may have at most 4 GB");
-    static std::mutex one_error_message;  // Assimp keeps a single one for all threads.
-    const std::lock_guard lock(one_error_message);
-    const aiScene* const scene = RASTRUM_ASSIMP(aiImportFileFromMemory)(
-        file.text().data(), static_cast<unsigned>(file.size()), 0, suffix.substr(1).c_str());
-    if (scene == nullptr) {
-        throw InputError(
-            fmt::format("damaged or unsupported: {:.200}", RASTRUM_ASSIMP(aiGetErrorString)()));
-    }
-    return {scene, RASTRUM_ASSIMP(aiReleaseImport)};
+    // The copy of the process must not start while another thread holds one of Assimp's locks.
+    static std::mutex one_at_a_time;
+    const std::lock_guard lock(one_at_a_time);
+    const auto release = RASTRUM_ASSIMP(aiReleaseImport);
+    const std::string suffix = suffix_of(import.path());
+    check_safe_to_parse(file, suffix, import);
+    ScenePointer scene(parse_unguarded(file, suffix), release);
+    if (!scene) throw InputError(RASTRUM_ASSIMP(aiGetErrorString)());
+    return scene;
 }
 
 std::optional<float> number_of(const aiMaterial& material, const char* key, unsigned type,

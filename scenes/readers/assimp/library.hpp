@@ -7,15 +7,15 @@
 #include <assimp/material.h>
 #include <assimp/scene.h>
 
-#include "common/image/bytes.hpp"
+#include "scenes/readers/import.hpp"
 
 /// Assimp, opened when a file first needs it: linking it would add 3 ms to the start of every run.
 namespace rastrum::assimp {
 
 using ScenePointer = std::unique_ptr<const aiScene, void (*)(const aiScene*)>;
 
-/// Parses a file from memory, as the format of `suffix`. Throws InputError.
-ScenePointer parse(const Bytes& file, const std::string& suffix);
+/// Parses the model from memory, as the format of its suffix. Throws InputError.
+ScenePointer parse(Import& import);
 
 /// The last three arguments are an AI_MATKEY macro.
 std::optional<float> number_of(const aiMaterial& material, const char* key, unsigned type,

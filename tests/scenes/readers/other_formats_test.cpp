@@ -132,6 +132,11 @@ TEST_CASE("a damaged file of Assimp's formats is refused by name", "[assimp]") {
                            R"(<instance_geometry url="#none">)")},
         {"m.fbx", std::string(kFbx).substr(0, 230)},
         {"m.3mf", "not an archive"},
+        {"cycle.dae", replaced(kCollada, "<instance_geometry",
+                               R"(<instance_node url="#arm"/><instance_geometry)")},
+        {"count.dae", replaced(kCollada, R"(count="9")", R"(count="2000000000")")},
+        {"cycle.fbx", replaced(kFbx, R"(C: "OO",1,2)", "C: \"OO\",1,2\n C: \"OO\",2,2")},
+        {"index.fbx", replaced(kFbx, "0,1,-3", "0,77,-3")},
     }));
     CAPTURE(contents);
     CHECK_CONTAINS(load_error_of(ScratchFolder().write(name, contents)), "/" + name + ": ");
