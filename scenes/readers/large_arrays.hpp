@@ -5,6 +5,9 @@
 #include <vector>
 
 #include <sys/mman.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace rastrum {
 
@@ -32,6 +35,15 @@ std::vector<T> large_array(std::size_t count, const T& value = {}) {
     reserve_large(values, count);
     values.resize(count, value);
     return values;
+}
+
+/// After a step that freed about `size` bytes in small blocks. The allocator would keep them,
+/// although the large arrays of the next step cannot use them.
+inline void return_freed_memory([[maybe_unused]] std::size_t size) {
+#ifdef __GLIBC__
+    constexpr std::size_t kWorthwhile = 16 << 20;
+    if (size > kWorthwhile) ::malloc_trim(0);
+#endif
 }
 
 /// Frees a container's memory, which `clear` keeps.

@@ -52,6 +52,7 @@ auto concatenate(auto& pieces, const auto& part_of) {
         if (whole.empty()) reserve_large(whole, size);
         whole.insert(whole.end(), part.begin(), part.end());
     }
+    return_freed_memory(size * sizeof(whole[0]));
     return whole;
 }
 

@@ -95,6 +95,7 @@ std::vector<Float3> recentre_model(PositionBlocks blocks, Import& import) {
         }
         release(block);
     }
+    return_freed_memory(total * sizeof(Vec3));
     return positions;
 }
 
