@@ -68,4 +68,18 @@ RASTRUM_STAGE PixelRect<I> pixels_of_any_sample(const View& view, const Subpixel
                          {view.greatest_offset, view.greatest_offset});
 }
 
+/// The side of the smallest square of pixels that holds, for each sample index in turn, all such
+/// samples of the window that are inside the box. 0 when there are none.
+template <class I>
+RASTRUM_STAGE I sample_span(const View& view, const SubpixelBox<I>& box,
+                            const PixelRect<std::int32_t>& window) {
+    I span(0);
+    for (int sample = 0; sample < view.samples; ++sample) {
+        const PixelRect<I> pixels = intersection(pixels_of_sample(view, box, sample), window);
+        const I across = pixels.x1 - pixels.x0, down = pixels.y1 - pixels.y0;
+        span = max(span, select((across | down) < I(0), I(0), max(across, down) + 1));
+    }
+    return span;
+}
+
 RASTRUM_LANES_END

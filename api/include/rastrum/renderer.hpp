@@ -15,7 +15,6 @@
 namespace rastrum {
 
 enum class BackendKind : std::uint8_t { automatic, reference, cpu, cuda, cuda_emulated };
-enum class Simd : std::uint8_t { automatic, avx512, avx2, neon, scalar };
 
 /// The names that the command line uses. The parsers throw InputError with the valid names.
 std::string_view name_of(BackendKind backend);

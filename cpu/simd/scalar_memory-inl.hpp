@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "common/stages/key.hpp"
+#include "common/stages/lanes-inl.hpp"
+#include "cpu/simd/block-inl.hpp"
+
+/// What the tile code needs beyond the stages' operations, for vectors of one lane.
+RASTRUM_LANES_BEGIN
+
+using Floats = float;
+using Ints = std::int32_t;
+using Mask = bool;
+inline constexpr int kLanes = 1;
+
+RASTRUM_STAGE std::uint32_t lane_bits(Mask mask) { return mask ? 1 : 0; }
+RASTRUM_STAGE Ints lane_index() { return 0; }
+RASTRUM_STAGE float least_lane(Floats value) { return value; }
+
+template <Scalar T>
+RASTRUM_STAGE T load(const T* values) {
+    return *values;
+}
+template <Scalar T>
+RASTRUM_STAGE void store(T value, T* to) {
+    *to = value;
+}
+
+/// Stores the lanes of the mask side by side. It may write a whole vector.
+RASTRUM_STAGE void store_packed(Mask /*mask*/, Ints value, std::int32_t* to) { *to = value; }
+/// The reverse. It may read a whole vector, and the other lanes hold anything.
+RASTRUM_STAGE Floats load_packed(Mask /*mask*/, const float* values) { return *values; }
+
+RASTRUM_STAGE Ints gather(const std::int32_t* values, Ints index) { return values[index]; }
+
+/// Three words for each vertex of a cluster.
+class VertexTable {
+public:
+    RASTRUM_STAGE void set(int first, Ints x, Ints y, Ints z) { words_[first] = {x, y, z}; }
+    RASTRUM_STAGE std::array<Ints, 3> get(Ints vertex) const { return words_[vertex]; }
+    RASTRUM_STAGE std::array<Ints, 3> get_one(std::int32_t vertex) const { return words_[vertex]; }
+
+private:
+    std::array<std::array<Ints, 3>, kClusterVertices> words_{};
+};
+
+/// The z-test, on the pixels of a block from `first_pixel`, counted row by row.
+RASTRUM_STAGE void merge_keys(Key* block, int first_pixel, Mask covered, Floats depth, Ints id) {
+    Key& key = block[place_in_block(first_pixel % kBlockSide, first_pixel / kBlockSide)];
+    if (covered) key = std::max(key, make_key(depth, static_cast<PrimitiveId>(id)));
+}
+
+struct KeyLanes {
+    Floats depth;
+    Ints id;
+};
+
+RASTRUM_STAGE KeyLanes load_keys(const Key* block, int first_pixel) {
+    const Key key = block[place_in_block(first_pixel % kBlockSide, first_pixel / kBlockSide)];
+    return {depth_of(key), static_cast<Ints>(id_of(key))};
+}
+
+/// Writes pixels of a block into rows that are `pitch` pixels apart.
+RASTRUM_STAGE void store_pixels(Ints pixels, int first_pixel, std::int32_t* block, int pitch) {
+    block[first_pixel / kBlockSide * pitch + first_pixel % kBlockSide] = pixels;
+}
+
+RASTRUM_LANES_END

@@ -1,0 +1,195 @@
+#pragma once
+
+#include "cpu/simd/vectors-inl.hpp"
+
+/// How vectors meet memory. scalar_memory-inl.hpp has the same operations for one lane, and says
+/// what each means.
+RASTRUM_LANES_BEGIN
+
+RASTRUM_STAGE Floats load(const float* values) { return hn::LoadU(kFloatTag, values); }
+RASTRUM_STAGE Ints load(const std::int32_t* values) { return hn::LoadU(kIntTag, values); }
+RASTRUM_STAGE void store(Floats value, float* to) { hn::StoreU(value.raw, kFloatTag, to); }
+RASTRUM_STAGE void store(Ints value, std::int32_t* to) { hn::StoreU(value.raw, kIntTag, to); }
+
+RASTRUM_STAGE void store_packed(Mask mask, Ints value, std::int32_t* to) {
+#if HWY_TARGET == HWY_AVX3
+    // The form that writes to memory is microcoded on AMD processors.
+    _mm512_storeu_si512(to, _mm512_maskz_compress_epi32(mask.raw.raw, value.raw.raw));
+#else
+    store(hn::Compress(value.raw, mask.raw), to);
+#endif
+}
+
+RASTRUM_STAGE Floats load_packed(Mask mask, const float* values) {
+#if HWY_TARGET == HWY_AVX3
+    return decltype(Floats::raw){_mm512_maskz_expand_ps(mask.raw.raw, load(values).raw.raw)};
+#else
+    // One byte a lane; the product sums, in each, the lanes before it.
+    constexpr std::uint64_t kOnes = 0x0101'0101'0101'0101;
+    const std::uint64_t places = _pdep_u64(lane_bits(mask), kOnes) * (kOnes << 8);
+    const __m256i lanes =
+        _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<std::int64_t>(places)));
+    return decltype(Floats::raw){_mm256_permutevar8x32_ps(load(values).raw.raw, lanes)};
+#endif
+}
+
+RASTRUM_STAGE Ints gather(const std::int32_t* values, Ints index) {
+    return hn::GatherIndex(kIntTag, values, index.raw);
+}
+
+/// Swaps rows and columns in each 4x4 square of words.
+RASTRUM_STAGE Vector4<Ints> transpose(Ints a, Ints b, Ints c, Ints d) {
+    constexpr hn::ScalableTag<std::int64_t> kPairs;
+    const auto ab_low = hn::BitCast(kPairs, hn::InterleaveLower(kIntTag, a.raw, b.raw));
+    const auto ab_high = hn::BitCast(kPairs, hn::InterleaveUpper(kIntTag, a.raw, b.raw));
+    const auto cd_low = hn::BitCast(kPairs, hn::InterleaveLower(kIntTag, c.raw, d.raw));
+    const auto cd_high = hn::BitCast(kPairs, hn::InterleaveUpper(kIntTag, c.raw, d.raw));
+    return {hn::BitCast(kIntTag, hn::InterleaveLower(kPairs, ab_low, cd_low)),
+            hn::BitCast(kIntTag, hn::InterleaveUpper(kPairs, ab_low, cd_low)),
+            hn::BitCast(kIntTag, hn::InterleaveLower(kPairs, ab_high, cd_high)),
+            hn::BitCast(kIntTag, hn::InterleaveUpper(kPairs, ab_high, cd_high))};
+}
+
+/// The quads of lanes `lane`, `lane + 4` and so on, side by side.
+RASTRUM_STAGE Ints load_quads(const void* base, const std::uint32_t* offsets, int lane) {
+    const auto* words = static_cast<const std::uint64_t*>(base);
+    const auto quad = [&](int index) {
+        return _mm_loadu_si128(reinterpret_cast<const __m128i*>(words + offsets[lane + 4 * index]));
+    };
+#if HWY_TARGET == HWY_AVX3
+    const __m512i two = _mm512_inserti32x4(_mm512_castsi128_si512(quad(0)), quad(1), 1);
+    return decltype(Ints::raw){_mm512_inserti32x4(_mm512_inserti32x4(two, quad(2), 2), quad(3), 3)};
+#else
+    return decltype(Ints::raw){
+        _mm256_inserti128_si256(_mm256_castsi128_si256(quad(0)), quad(1), 1)};
+#endif
+}
+
+/// Four words for each lane, from unsigned offsets in units of 8 bytes. One load a lane and a
+/// transpose take a third of the time of four hardware gathers.
+RASTRUM_STAGE Vector4<Ints> gather_quads(const void* base, Ints offset) {
+    alignas(64) std::array<std::uint32_t, kLanes> offsets;
+    store(offset, reinterpret_cast<std::int32_t*>(offsets.data()));
+    // Keeps the offsets in memory: extracting each from the register is slower than loading it.
+    asm("" : "+m"(offsets));
+    return transpose(load_quads(base, offsets.data(), 0), load_quads(base, offsets.data(), 1),
+                     load_quads(base, offsets.data(), 2), load_quads(base, offsets.data(), 3));
+}
+
+template <class L, class Item, class T>
+RASTRUM_STAGE Vector4<L> fetch(const Item* /*items*/, const Quad<T>& field, Ints index) {
+    const Vector4<Ints> words = gather_quads(&field, index * std::int32_t{sizeof(Item) / 8});
+    if constexpr (std::same_as<T, float>) {
+        return {from_bits(words.x), from_bits(words.y), from_bits(words.z), from_bits(words.w)};
+    } else {
+        return words;
+    }
+}
+
+RASTRUM_STAGE Vector4<Ints> fetch_pair(const Texel* texels, Ints index) {
+    return gather_quads(texels, index);
+}
+
+RASTRUM_STAGE Ints fetch_corners(const Cluster* clusters, Ints cluster, Ints primitive) {
+    const Vector4<Ints> words =
+        gather_quads(clusters->corners.data(),
+                     cluster * std::int32_t{sizeof(Cluster) / 8} + ((primitive >> 2) << 1));
+    const Mask odd = (primitive & 1) != 0;
+    return select((primitive & 2) != 0, select(odd, words.w, words.z),
+                  select(odd, words.y, words.x));
+}
+
+RASTRUM_STAGE Ints lookup(const std::array<std::int32_t, kMaxMipLevels>& table, Ints index) {
+    if constexpr (kLanes == kMaxMipLevels) return permute(load(table.data()), index);
+    const Ints lane = index & (kLanes - 1);
+    return select(index < kLanes, permute(load(table.data()), lane),
+                  permute(load(table.data() + kMaxMipLevels - kLanes), lane));
+}
+
+/// Three words for each vertex of a cluster.
+class VertexTable {
+public:
+#if HWY_TARGET == HWY_AVX3
+    RASTRUM_STAGE void set(int first, Ints x, Ints y, Ints z) {
+        store(x, &words_[first]);
+        store(y, &words_[kClusterVertices + first]);
+        store(z, &words_[2 * kClusterVertices + first]);
+    }
+
+    /// A table of 64 words is four registers: two permutes and a blend.
+    RASTRUM_STAGE std::array<Ints, 3> get(Ints vertex) const {
+        const Mask upper = (vertex & (2 * kLanes)) != 0;
+        const auto half = [&](int first) -> Ints {
+            return decltype(Ints::raw){
+                _mm512_permutex2var_epi32(load(&words_[first]).raw.raw, vertex.raw.raw,
+                                          load(&words_[first + kLanes]).raw.raw)};
+        };
+        return {select(upper, half(32), half(0)), select(upper, half(96), half(64)),
+                select(upper, half(160), half(128))};
+    }
+
+    RASTRUM_STAGE std::array<std::int32_t, 3> get_one(std::int32_t vertex) const {
+        return {words_[vertex], words_[kClusterVertices + vertex],
+                words_[2 * kClusterVertices + vertex]};
+    }
+#else
+    RASTRUM_STAGE void set(int first, Ints x, Ints y, Ints z) {
+        hn::StoreInterleaved4(x.raw, y.raw, z.raw, z.raw, kIntTag, &words_[4 * first]);
+    }
+
+    RASTRUM_STAGE std::array<Ints, 3> get(Ints vertex) const {
+        const Vector4<Ints> words = gather_quads(words_.data(), vertex + vertex);
+        return {words.x, words.y, words.z};
+    }
+
+    RASTRUM_STAGE std::array<std::int32_t, 3> get_one(std::int32_t vertex) const {
+        return {words_[4 * vertex], words_[4 * vertex + 1], words_[4 * vertex + 2]};
+    }
+#endif
+
+private:
+    alignas(64) std::array<std::int32_t, 4 * kClusterVertices> words_{};
+};
+
+/// Keys order as the doubles with their bits do, and AVX2 has a maximum only for those.
+RASTRUM_STAGE void merge_keys(Key* block, int first_pixel, Mask covered, Floats depth, Ints id) {
+    constexpr hn::ScalableTag<double> kKeyTag;
+    const auto low = hn::IfThenElseZero(covered.raw, id.raw);
+    const auto high = hn::IfThenElseZero(covered.raw, bits_of(depth).raw);
+    auto* left = reinterpret_cast<double*>(block + first_pixel / 2);
+    const auto merge = [&](auto keys, double* at) {
+        hn::Store(hn::Max(hn::BitCast(kKeyTag, keys), hn::Load(kKeyTag, at)), kKeyTag, at);
+    };
+    merge(hn::InterleaveLower(kIntTag, low, high), left);
+    merge(hn::InterleaveUpper(kIntTag, low, high), left + 8);
+}
+
+struct KeyLanes {
+    Floats depth;
+    Ints id;
+};
+
+RASTRUM_STAGE KeyLanes load_keys(const Key* block, int first_pixel) {
+    const auto* words = reinterpret_cast<const float*>(block + first_pixel / 2);
+    const auto left = load(words).raw.raw, right = load(words + 16).raw.raw;
+    constexpr int kOdd = 0b11'01'11'01, kEven = 0b10'00'10'00;
+    using Raw = decltype(Floats::raw);
+#if HWY_TARGET == HWY_AVX3
+    return {Raw{_mm512_shuffle_ps(left, right, kOdd)},
+            bits_of(Raw{_mm512_shuffle_ps(left, right, kEven)})};
+#else
+    return {Raw{_mm256_shuffle_ps(left, right, kOdd)},
+            bits_of(Raw{_mm256_shuffle_ps(left, right, kEven)})};
+#endif
+}
+
+RASTRUM_STAGE void store_pixels(Ints pixels, int first_pixel, std::int32_t* block, int pitch) {
+    alignas(64) std::array<std::int32_t, kLanes> lanes;
+    store(pixels, lanes.data());
+    RASTRUM_UNROLL
+    for (int row = 0; row < kLanes / 4; ++row) {
+        __builtin_memcpy(block + (first_pixel / 4 + row) * pitch, &lanes[4 * row], 16);
+    }
+}
+
+RASTRUM_LANES_END

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstdint>
+
+#include <hwy/highway.h>
+
+#include "common/stages/key.hpp"
+#include "common/stages/lanes-inl.hpp"
+
+/// The operations of common/stages/lanes-inl.hpp on AVX-512 and AVX2 vectors. This header and
+/// vector_memory-inl.hpp are the only code that knows about Highway or an instruction set.
+RASTRUM_LANES_BEGIN
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<float> kFloatTag;
+inline constexpr hn::ScalableTag<std::int32_t> kIntTag;
+inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(kIntTag));
+
+struct Mask {
+    hn::Mask<decltype(kIntTag)> raw;
+};
+
+/// Only a scalar of exactly the lane's type converts, to every lane.
+struct Floats {
+    Floats() = default;
+    RASTRUM_STAGE Floats(hn::Vec<decltype(kFloatTag)> vector) : raw(vector) {}
+    RASTRUM_STAGE Floats(std::same_as<float> auto value) : raw(hn::Set(kFloatTag, value)) {}
+    hn::Vec<decltype(kFloatTag)> raw;
+};
+
+struct Ints {
+    Ints() = default;
+    RASTRUM_STAGE Ints(hn::Vec<decltype(kIntTag)> vector) : raw(vector) {}
+    RASTRUM_STAGE Ints(std::same_as<std::int32_t> auto value) : raw(hn::Set(kIntTag, value)) {}
+    hn::Vec<decltype(kIntTag)> raw;
+};
+
+RASTRUM_STAGE Mask operator&&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
+RASTRUM_STAGE Mask operator||(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
+RASTRUM_STAGE Mask operator!(Mask mask) { return {hn::Not(mask.raw)}; }
+RASTRUM_STAGE bool any(Mask mask) { return !hn::AllFalse(kIntTag, mask.raw); }
+RASTRUM_STAGE bool all(Mask mask) { return hn::AllTrue(kIntTag, mask.raw); }
+
+/// Bit i is lane i.
+RASTRUM_STAGE std::uint32_t lane_bits(Mask mask) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kIntTag, mask.raw, reinterpret_cast<std::uint8_t*>(&bits));
+    return static_cast<std::uint32_t>(bits);
+}
+
+RASTRUM_STAGE Floats operator+(Floats a, Floats b) { return hn::Add(a.raw, b.raw); }
+RASTRUM_STAGE Floats operator-(Floats a, Floats b) { return hn::Sub(a.raw, b.raw); }
+RASTRUM_STAGE Floats operator*(Floats a, Floats b) { return hn::Mul(a.raw, b.raw); }
+RASTRUM_STAGE Floats operator/(Floats a, Floats b) { return hn::Div(a.raw, b.raw); }
+RASTRUM_STAGE Floats operator-(Floats value) { return hn::Neg(value.raw); }
+RASTRUM_STAGE Mask operator<(Floats a, Floats b) {
+    return {hn::RebindMask(kIntTag, hn::Lt(a.raw, b.raw))};
+}
+RASTRUM_STAGE Mask operator<=(Floats a, Floats b) {
+    return {hn::RebindMask(kIntTag, hn::Le(a.raw, b.raw))};
+}
+RASTRUM_STAGE Mask operator==(Floats a, Floats b) {
+    return {hn::RebindMask(kIntTag, hn::Eq(a.raw, b.raw))};
+}
+RASTRUM_STAGE Mask operator>(Floats a, Floats b) { return b < a; }
+RASTRUM_STAGE Mask operator>=(Floats a, Floats b) { return b <= a; }
+
+RASTRUM_STAGE Floats select(Mask mask, Floats if_true, Floats if_false) {
+    return hn::IfThenElse(hn::RebindMask(kFloatTag, mask.raw), if_true.raw, if_false.raw);
+}
+RASTRUM_STAGE Floats min(Floats a, Floats b) { return hn::Min(a.raw, b.raw); }
+RASTRUM_STAGE Floats max(Floats a, Floats b) { return hn::Max(a.raw, b.raw); }
+RASTRUM_STAGE Floats fma(Floats a, Floats b, Floats c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
+RASTRUM_STAGE Floats sqrt(Floats value) { return hn::Sqrt(value.raw); }
+RASTRUM_STAGE Floats abs(Floats value) { return hn::Abs(value.raw); }
+RASTRUM_STAGE Floats floor(Floats value) { return hn::Floor(value.raw); }
+
+RASTRUM_STAGE Ints operator+(Ints a, Ints b) { return hn::Add(a.raw, b.raw); }
+RASTRUM_STAGE Ints operator-(Ints a, Ints b) { return hn::Sub(a.raw, b.raw); }
+RASTRUM_STAGE Ints operator*(Ints a, Ints b) { return hn::Mul(a.raw, b.raw); }
+RASTRUM_STAGE Ints operator&(Ints a, Ints b) { return hn::And(a.raw, b.raw); }
+RASTRUM_STAGE Ints operator|(Ints a, Ints b) { return hn::Or(a.raw, b.raw); }
+RASTRUM_STAGE Ints operator-(Ints value) { return hn::Neg(value.raw); }
+RASTRUM_STAGE Ints operator<<(Ints value, int bits) { return hn::ShiftLeftSame(value.raw, bits); }
+RASTRUM_STAGE Ints operator>>(Ints value, int bits) { return hn::ShiftRightSame(value.raw, bits); }
+RASTRUM_STAGE Ints operator>>(Ints value, Ints bits) { return hn::Shr(value.raw, bits.raw); }
+RASTRUM_STAGE Mask operator<(Ints a, Ints b) { return {hn::Lt(a.raw, b.raw)}; }
+RASTRUM_STAGE Mask operator==(Ints a, Ints b) { return {hn::Eq(a.raw, b.raw)}; }
+RASTRUM_STAGE Mask operator!=(Ints a, Ints b) { return {hn::Ne(a.raw, b.raw)}; }
+RASTRUM_STAGE Mask operator>(Ints a, Ints b) { return b < a; }
+RASTRUM_STAGE Mask operator>=(Ints a, Ints b) { return !(a < b); }
+RASTRUM_STAGE Mask operator<=(Ints a, Ints b) { return !(b < a); }
+
+RASTRUM_STAGE Ints select(Mask mask, Ints if_true, Ints if_false) {
+    return hn::IfThenElse(mask.raw, if_true.raw, if_false.raw);
+}
+RASTRUM_STAGE Ints min(Ints a, Ints b) { return hn::Min(a.raw, b.raw); }
+RASTRUM_STAGE Ints max(Ints a, Ints b) { return hn::Max(a.raw, b.raw); }
+
+/// The bare instruction: Highway's NearestInt also saturates, which the stages never need.
+RASTRUM_STAGE Ints round_to_int(Floats value) {
+#if HWY_TARGET == HWY_AVX3
+    return decltype(Ints::raw){_mm512_cvtps_epi32(value.raw.raw)};
+#else
+    return decltype(Ints::raw){_mm256_cvtps_epi32(value.raw.raw)};
+#endif
+}
+RASTRUM_STAGE Floats to_float(Ints value) { return hn::ConvertTo(kFloatTag, value.raw); }
+RASTRUM_STAGE Ints bits_of(Floats value) { return hn::BitCast(kIntTag, value.raw); }
+RASTRUM_STAGE Floats from_bits(Ints bits) { return hn::BitCast(kFloatTag, bits.raw); }
+
+RASTRUM_STAGE Ints lane_index() { return hn::Iota(kIntTag, 0); }
+RASTRUM_STAGE Ints permute(Ints values, Ints lanes) {
+    return hn::TableLookupLanes(values.raw, hn::IndicesFromVec(kIntTag, lanes.raw));
+}
+
+RASTRUM_STAGE std::int32_t first_where(Mask mask, Ints value) {
+    return hn::GetLane(permute(value, std::countr_zero(lane_bits(mask))).raw);
+}
+RASTRUM_STAGE float least_lane(Floats value) {
+    return hn::GetLane(hn::MinOfLanes(kFloatTag, value.raw));
+}
+
+RASTRUM_STAGE Ints lerp_halves(Ints a, Ints b, Ints weight) {
+    constexpr hn::ScalableTag<std::int16_t> kHalves;
+    const auto from = hn::BitCast(kHalves, a.raw), to = hn::BitCast(kHalves, b.raw);
+    const auto weights = hn::BitCast(kHalves, (weight | weight << 16).raw);
+    return hn::BitCast(kIntTag, hn::Add(from, hn::MulFixedPoint15(hn::Sub(to, from), weights)));
+}
+
+RASTRUM_LANES_END
