@@ -24,8 +24,7 @@ int thread_count(int asked) {
 class Renderer::State {
 public:
     explicit State(const RendererOptions& options)
-        : backend(options.backend == BackendKind::automatic ? BackendKind::reference
-                                                            : options.backend),
+        : backend(options.backend == BackendKind::automatic ? BackendKind::cpu : options.backend),
           arena(thread_count(options.threads)),
           routine(make_backend(backend, options), options.tuning) {}
 

@@ -1,0 +1,7 @@
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
+
+rastrum_library(rastrum_cuda_emulated)
+target_sources(rastrum_cuda_emulated PRIVATE ${host_sources} ${kernel_sources})
+set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
+target_compile_definitions(rastrum_cuda_emulated PRIVATE RASTRUM_EMULATED)
+target_link_libraries(rastrum_cuda_emulated PUBLIC rastrum_common PRIVATE Boost::context)

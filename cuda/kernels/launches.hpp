@@ -1,0 +1,116 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/stages/resolve-inl.hpp"
+#include "common/stages/setup-inl.hpp"
+#include "common/stages/surface-inl.hpp"
+#include "cuda/device.hpp"
+
+/// What the kernels share, and a function that queues each. Counts stay on the device: a kernel
+/// that drains a queue fills the card with warps, and each takes its share of what it finds.
+namespace rastrum::RASTRUM_GPU {
+
+/// `*count` may pass the capacity. Whoever finds the queue full does the work itself.
+template <class T>
+struct Queue {
+    T* items;
+    std::uint64_t* count;
+    std::uint32_t capacity;
+};
+
+struct alignas(16) ClusterJob {
+    std::uint32_t slot;
+    std::int32_t instance, cluster;
+    ClusterSize size;
+    std::uint16_t style;
+};
+
+/// A triangle that is too large for one lane.
+struct alignas(16) TriangleJob {
+    TriangleSetup<float> setup;
+    PrimitiveId id;
+    std::int32_t style;
+};
+
+/// A part of a triangle that is too large for one warp.
+struct alignas(8) CellJob {
+    std::uint32_t triangle;
+    std::uint16_t column, row;  ///< Of its first pixel.
+};
+
+/// Level n holds the farthest depth in each square of 2^(n + 1) pixels of the window.
+struct DepthPyramid {
+    static constexpr int kLevels = 5;
+    static constexpr int kTopSide = 1 << kLevels;
+    float* cells;
+    std::int32_t across, down;  ///< In cells of the top level.
+
+    constexpr std::size_t level_start(int level) const {
+        // Each level has a quarter of the cells of the one before.
+        constexpr std::size_t kAll = kTopSide * kTopSide;
+        return static_cast<std::size_t>(across) * down * ((kAll - (kAll >> 2 * level)) / 3);
+    }
+    constexpr std::size_t index_of(int level, int column, int row) const {
+        return level_start(level) +
+               (static_cast<std::size_t>(row) * across << (kLevels - 1 - level)) + column;
+    }
+};
+
+/// A large batch is drawn in waves from near to far, and each is culled by those before it.
+inline constexpr int kWaves = 4;
+
+/// The lists of blended fragments, by pixel.
+struct FragmentLists {
+    std::uint32_t* counts;
+    std::uint32_t* starts;
+    BlendedFragment* fragments;  ///< Null while they are only counted.
+    std::uint64_t* total;
+};
+
+struct DeviceDraw {
+    ShadingData data;
+    BatchData batch;
+    std::uint32_t slot_end;
+    PixelRect<std::int32_t> window;
+    std::int32_t pitch;  ///< The window's width. Every array of pixels below spans the window.
+
+    Key* keys;
+    SlotOwner* slot_owners;
+    Queue<ClusterJob> plain_clusters;  ///< Opaque triangles that need no clipping.
+    Queue<ClusterJob> other_clusters;
+    Queue<TriangleJob> triangles;
+    Queue<CellJob> cells;
+
+    DepthPyramid pyramid;  ///< With null cells, nothing is hidden.
+    float* wave_depths;    ///< The least depth of each wave.
+    std::int32_t wave;     ///< Negative when the batch is drawn at once.
+    bool draws_blended;    ///< Which clusters to take: the blended ones, or the others.
+    FragmentLists lists;
+
+    std::int32_t* color;
+    std::uint32_t* layers;
+    bool wants_keys;
+};
+
+/// What becomes of a covered sample.
+enum class SampleTest : std::uint8_t { depth, depth_and_mask, blend };
+
+void choose_waves(Device& device, const DeviceDraw& draw);
+void build_pyramid(Device& device, const DeviceDraw& draw);
+void cull_clusters(Device& device, const DeviceDraw& draw);
+
+/// Batch vertex transform, and scan conversion of the small triangles.
+void draw_plain_clusters(Device& device, const DeviceDraw& draw);
+/// The same with clipping, and for lines, points, masks and blending.
+void draw_other_clusters(Device& device, const DeviceDraw& draw, SampleTest test);
+void draw_queued_triangles(Device& device, const DeviceDraw& draw, SampleTest test);
+
+/// Keeps the depths of the keys, and clears their ids.
+void forget_ids(Device& device, const DeviceDraw& draw);
+/// Turns the counts of fragments into the starts of their lists, and clears the counts.
+void allocate_lists(Device& device, const DeviceDraw& draw);
+void resolve_pixels(Device& device, const DeviceDraw& draw);
+
+}  // namespace rastrum::RASTRUM_GPU
