@@ -98,7 +98,7 @@ Box world_bounds(const Scene& scene) {
 }
 
 void walk_paths(const Scene& scene, const std::function<bool(NodeId)>& enter,
-                const NodeVisitor& visit) {
+                const NodeVisitor& visit, NodeId top) {
     struct Step {
         const Node* node;
         Matrix4 world_from_node;
@@ -111,7 +111,7 @@ void walk_paths(const Scene& scene, const std::function<bool(NodeId)>& enter,
         path.push_back({&node, world_from_parent * node.parent_from_node, 0});
         visit(id, path.back().world_from_node);
     };
-    descend(Scene::root(), {});
+    descend(top, {});
     while (!path.empty()) {
         Step& step = path.back();
         if (step.next_child == step.node->children.size()) {

@@ -22,8 +22,8 @@ std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> orde
 /// The same for what each subtree draws.
 std::vector<DrawnCounts> subtree_counts(const Scene& scene, std::span<const NodeId> order);
 
-/// Visits, in drawing order, the paths from the root on which `enter` accepts every node.
+/// Visits, in drawing order, the paths from `top` on which `enter` accepts every node.
 void walk_paths(const Scene& scene, const std::function<bool(NodeId)>& enter,
-                const NodeVisitor& visit);
+                const NodeVisitor& visit, NodeId top = Scene::root());
 
 }  // namespace rastrum

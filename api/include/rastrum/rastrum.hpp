@@ -1,6 +1,7 @@
 #pragma once
 
 /// The whole public interface, except the Eigen conversions of <rastrum/eigen.hpp>.
+#include <rastrum/affine2.hpp>
 #include <rastrum/auto_camera.hpp>
 #include <rastrum/buffer.hpp>
 #include <rastrum/camera.hpp>
@@ -8,6 +9,7 @@
 #include <rastrum/color.hpp>
 #include <rastrum/color_spaces.hpp>
 #include <rastrum/compare.hpp>
+#include <rastrum/drawing.hpp>
 #include <rastrum/error.hpp>
 #include <rastrum/frame.hpp>
 #include <rastrum/image.hpp>
@@ -16,9 +18,13 @@
 #include <rastrum/load_options.hpp>
 #include <rastrum/material.hpp>
 #include <rastrum/math.hpp>
+#include <rastrum/matrix_stack.hpp>
 #include <rastrum/mesh.hpp>
 #include <rastrum/render_options.hpp>
 #include <rastrum/renderer.hpp>
 #include <rastrum/save.hpp>
 #include <rastrum/scene.hpp>
+#include <rastrum/scene_graph.hpp>
 #include <rastrum/scene_queries.hpp>
+#include <rastrum/shapes.hpp>
+#include <rastrum/source_line.hpp>

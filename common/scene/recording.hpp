@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include <rastrum/scene.hpp>
+
+namespace rastrum {
+
+/// How one immediate draw departs from a stored material.
+struct Finish {
+    std::optional<MaterialId> base;  ///< Unset, white and two-sided.
+    Float4 tint{1, 1, 1, 1};
+    bool translucent = false;
+    std::optional<float> line_width, point_size;
+
+    friend auto operator<=>(const Finish&, const Finish&) = default;
+};
+
+/// The nodes, meshes and materials that immediate draws leave in a scene. A later frame takes over
+/// the nodes of the one before, in order, so an animation does not make the scene grow.
+class Recording {
+public:
+    explicit Recording(Scene& scene) : scene_(scene) {}
+
+    /// Both are for the next draw, and reuse an equal one where they can.
+    MeshId store(Mesh mesh);
+    MaterialId store(const Finish& finish);
+
+    void draw(const Matrix4& placement, Drawable drawable) { draw(placement, drawable, {}); }
+    void draw(const Matrix4& placement, NodeId child) { draw(placement, {}, child); }
+    /// Empties the nodes that this frame has not needed.
+    void end_frame();
+
+    void mark() { first_animated_ = next_; }
+    void rewind();
+
+private:
+    /// What changes from frame to frame belongs to one slot, and is rewritten in place.
+    struct Slot {
+        NodeId node{};
+        std::optional<MeshId> own_mesh;
+        std::optional<MaterialId> own_material;
+    };
+
+    Slot& next_slot();
+    void draw(const Matrix4& placement, std::optional<Drawable> drawable,
+              std::optional<NodeId> child);
+    void fill(NodeId id, std::optional<Drawable> drawable, std::optional<NodeId> child);
+    Material material_of(const Finish& finish) const;
+    /// Whether the next draw takes the place of one from an earlier frame.
+    bool redraws() const { return next_ < earlier_slots_; }
+
+    Scene& scene_;
+    std::vector<Slot> slots_;
+    std::size_t next_ = 0, first_animated_ = 0, earlier_slots_ = 0;
+    std::unordered_multimap<std::size_t, MeshId> meshes_by_hash_;
+    std::map<Finish, MaterialId> materials_;
+};
+
+}  // namespace rastrum
