@@ -1,11 +1,14 @@
 #include <rastrum/load.hpp>
 
 #include "common/image/decoders.hpp"
+#include "common/image/suffix.hpp"
+#include "scenes/lua/read_script.hpp"
 #include "scenes/readers/read_model.hpp"
 
 namespace rastrum {
 
 Scene load(const std::filesystem::path& path, const LoadOptions& options) {
+    if (suffix_of(path) == ".lua") return read_script(path, options);
     Scene scene;
     scene.presentation.up = read_model({.path = path, .options = options}, scene).up;
     return scene;

@@ -1,0 +1,202 @@
+#include <map>
+
+#include <fmt/format.h>
+
+#include <rastrum/shapes.hpp>
+
+#include "common/image/decoders.hpp"
+#include "common/math/narrow.hpp"
+#include "common/math/triangulate.hpp"
+#include "scenes/lua/bindings.hpp"
+
+namespace rastrum::lua {
+namespace {
+
+std::string bytes_of(const auto&... values) {
+    return (... + std::string(reinterpret_cast<const char*>(&values), sizeof(values)));
+}
+
+std::string key_of(const auto& value) { return bytes_of(value); }
+std::string key_of(const std::vector<Vec2>& points) {
+    return {reinterpret_cast<const char*>(points.data()), points.size() * sizeof(Vec2)};
+}
+
+/// Equal requests share one asset, so a script may ask inside a loop or in every frame.
+template <class Id>
+Id shared(Script& script, std::map<std::string, Id>& known, const std::string& key,
+          const auto& make) {
+    if (const auto found = known.find(key); found != known.end()) return found->second;
+    script.charge(key.size());
+    return known.emplace(key, make()).first->second;
+}
+
+/// `read` takes the arguments of `make` from a call, as a tuple.
+void bind_shape(Script& script, const char* name, auto make, auto read) {
+    script.lua->define(
+        "rastrum", name,
+        [&script, make, read, known = std::map<std::string, MeshId>()](Call& call) mutable {
+            const auto arguments = read(call);
+            const std::string key =
+                std::apply([](const auto&... each) { return (... + key_of(each)); }, arguments);
+            call.give(shared(script, known, key,
+                             [&] { return script.scene.add_mesh(std::apply(make, arguments)); }));
+        });
+}
+
+double length(Call& call) { return call.next().number_or(1); }
+
+int segments(Call& call) {
+    const Value count = call.next();
+    return count.given() ? count.integer() : shapes::kDefaultSegments;
+}
+
+std::vector<Vec2> points(Call& call) {
+    return call.next().list([](const Value& point) { return point.vec2(); });
+}
+
+void bind_shapes(Script& script) {
+    // Braces read the arguments from left to right.
+    const auto round = [](Call& call) { return std::tuple{length(call), segments(call)}; };
+    const auto upright = [](Call& call) {
+        return std::tuple{length(call), length(call), segments(call)};
+    };
+    bind_shape(script, "sphere", shapes::sphere, round);
+    bind_shape(script, "disc", shapes::disc, round);
+    bind_shape(script, "cylinder", shapes::cylinder, upright);
+    bind_shape(script, "cone", shapes::cone, upright);
+    bind_shape(script, "torus", shapes::torus, [](Call& call) {
+        const double radius = length(call);
+        return std::tuple{radius, call.next().number_or(radius / 4), segments(call)};
+    });
+    bind_shape(script, "box", shapes::box, [](Call& call) {
+        return std::tuple{call.remaining() == 0 ? Vec3{1, 1, 1} : read_factors(call)};
+    });
+    bind_shape(script, "plane", shapes::plane, [](Call& call) {
+        const double width = length(call);
+        return std::tuple{Vec2{width, call.next().number_or(width)}};
+    });
+    bind_shape(script, "polygon", shapes::polygon,
+               [](Call& call) { return std::tuple<std::vector<Vec2>>{points(call)}; });
+    bind_shape(script, "prism", shapes::prism, [](Call& call) {
+        return std::tuple{points(call), length(call)};
+    });
+    bind_shape(script, "lathe", shapes::lathe, [](Call& call) {
+        return std::tuple{points(call), segments(call)};
+    });
+}
+
+Mesh to_mesh(const Value& fields) {
+    fields.allow_fields({"name", "positions", "faces", "normals", "uvs", "colors"});
+    Mesh mesh = polygon_mesh(fields["positions"], fields["faces"], 1);
+    mesh.name = fields["name"].text_or("");
+    const auto read = [&](const char* name, auto& attribute, const auto& convert) {
+        if (fields[name].given()) attribute = fields[name].list(convert);
+    };
+    read("normals", mesh.normals, [](const Value& item) { return to_float3(item.vec3()); });
+    read("uvs", mesh.uvs[0], [](const Value& item) {
+        const Vec2 uv = item.vec2();
+        return Float2{static_cast<float>(uv.x), static_cast<float>(uv.y)};
+    });
+    read("colors", mesh.colors, [](const Value& item) {
+        const Color color = to_color(item);
+        return Float4{color.r, color.g, color.b, color.a};
+    });
+    return mesh;
+}
+
+void read_material_fields(const Value& fields, Material& material) {
+    const auto read = [&](const char* name, auto& member, const auto& convert) {
+        if (const Value field = fields[name]; field.given()) member = convert(field);
+    };
+    const auto to_float = [](const Value& field) { return static_cast<float>(field.number()); };
+    read("name", material.name, [](const Value& field) { return field.text(); });
+    read("color", material.base_color, to_color);
+    read("opacity", material.base_color.a, to_float);
+    read("specular", material.specular, to_color);
+    read("shininess", material.shininess, to_float);
+    read("emissive", material.emissive, to_color);
+    read("line_width", material.line_width, to_float);
+    read("point_size", material.point_size, to_float);
+    read("reflectance", material.reflectance, [](const Value& field) {
+        return field.choice<Reflectance>({"unlit", "blinn_phong", "phong"});
+    });
+    read("sides", material.sides, [](const Value& field) {
+        return field.choice<Sides>({"front", "back", "both"});
+    });
+}
+
+MaterialId add_material(Script& script, Material material, const std::string& texture) {
+    if (material.base_color.a < 1) material.alpha_mode = AlphaMode::blend;
+    if (!texture.empty()) {
+        const TextureId id =
+            shared(script, script.textures, script.files.find(texture).string(), [&] {
+                const std::filesystem::path file = script.files.find(texture);
+                return script.scene.add_texture(open_image(Bytes::map_file(file), file.string()));
+            });
+        material.base_color_map = TextureMap{id};
+        if (material.alpha_mode == AlphaMode::opaque) material.alpha_mode = AlphaMode::mask;
+    }
+    return script.scene.add_material(std::move(material));
+}
+
+}  // namespace
+
+Mesh polygon_mesh(const Value& vertices, const Value& faces, int first_index) {
+    const std::vector<Vec3> positions =
+        vertices.list([](const Value& item) { return item.vec3(); });
+    Mesh mesh;
+    for (const Vec3 position : positions) mesh.positions.push_back(to_float3(position));
+    if (faces.size() == 0) faces.refuse("a table of faces");
+    faces.each([&](const Value& face) {
+        if (face.size() < 3) face.refuse("a table of 3 indices or more");
+        std::vector<Vec3> corners;
+        const std::vector<std::uint32_t> indices = face.list([&](const Value& item) {
+            const std::int64_t index = std::int64_t{item.integer()} - first_index;
+            if (index < 0 || index >= std::ssize(positions)) {
+                item.refuse(fmt::format("an index from {} to {}", first_index,
+                                        std::ssize(positions) - 1 + first_index));
+            }
+            corners.push_back(positions[index]);
+            return static_cast<std::uint32_t>(index);
+        });
+        std::vector<std::uint32_t> triangles;
+        triangulate(corners, triangles);
+        for (const std::uint32_t corner : triangles) mesh.indices.push_back(indices[corner]);
+    });
+    return mesh;
+}
+
+MaterialId to_material(Script& script, const Value& value) {
+    if (const MaterialId* id = value.object_if<MaterialId>()) return *id;
+    Material m{.sides = Sides::both};
+    std::string texture;
+    if (value.is_table() && value.size() == 0) {
+        value.allow_fields({"name", "color", "opacity", "texture", "specular", "shininess",
+                            "emissive", "reflectance", "sides", "line_width", "point_size"});
+        texture = value["texture"].text_or("");
+        if (!texture.empty()) m.base_color = {1, 1, 1};
+        read_material_fields(value, m);
+    } else if (value.given()) {
+        m.base_color = to_color(value);
+    }
+    const std::string key =
+        bytes_of(m.base_color, m.specular, m.shininess, m.emissive, m.reflectance, m.sides,
+                 m.line_width, m.point_size, m.name.size()) +
+        m.name + texture;
+    return shared(script, script.materials, key, [&] { return add_material(script, m, texture); });
+}
+
+void bind_assets(Script& script) {
+    Interpreter& lua = *script.lua;
+    lua.define_type<MeshId>();
+    lua.define_type<MaterialId>();
+    bind_shapes(script);
+    lua.define("rastrum", "mesh", [&](Call& call) {
+        script.require_building();
+        call.give(script.scene.add_mesh(to_mesh(call.next())));
+    });
+    lua.define("rastrum", "material",
+               [&](Call& call) { call.give(to_material(script, call.next())); });
+}
+
+}  // namespace rastrum::lua
