@@ -36,6 +36,16 @@ void print(std::string_view bytes) {
 
 void print_warning(const std::string& message) { print_line("warning", message); }
 
+void print_for_script(const std::string& text) {
+    std::string shown;
+    for (std::size_t start = 0; start < text.size();) {
+        const std::size_t stop = std::min(text.find_first_of("\t\n", start), text.size());
+        shown += printable(text.substr(start, stop - start)) + text.substr(stop, 1);
+        start = stop + 1;
+    }
+    std::fputs(shown.c_str(), stderr);
+}
+
 Status reporting_errors(const Action& action) {
     try {
         return action();

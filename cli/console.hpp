@@ -16,6 +16,9 @@ void print(std::string_view bytes);
 
 void print_warning(const std::string& message);
 
+/// Writes to standard error, since standard output may hold an image. Keeps tabs and line ends.
+void print_for_script(const std::string& text);
+
 /// Runs `action`. Its exception becomes one line on standard error, and the status for it.
 Status reporting_errors(const Action& action);
 

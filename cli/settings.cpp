@@ -95,13 +95,23 @@ Rgba8 parse_background(Text text) {
     return parse_hex_color(text);
 }
 
+/// `names` are in the order of the enumerators.
+template <class Enum>
+Enum parse_choice(Text text, std::initializer_list<std::string_view> names) {
+    const auto* const found = std::ranges::find(names, text);
+    if (found == names.end()) expected(fmt::format("one of {}", fmt::join(names, ", ")), text);
+    return static_cast<Enum>(found - names.begin());
+}
+
 Shading parse_shading(Text text) {
-    // In the order of the enumerators.
-    constexpr std::array<std::string_view, 5> kNames{"auto", "unlit", "phong", "normals",
-                                                     "wireframe"};
-    const auto* const found = std::ranges::find(kNames, text);
-    if (found == kNames.end()) expected(fmt::format("one of {}", fmt::join(kNames, ", ")), text);
-    return static_cast<Shading>(found - kNames.begin());
+    return parse_choice<Shading>(text, {"auto", "unlit", "phong", "normals", "wireframe"});
+}
+
+GrDialect parse_dialect(Text text) { return parse_choice<GrDialect>(text, {"auto", "old", "new"}); }
+
+template <class Number>
+Number parse_limit(Text text) {
+    return number_where<Number>(text, "a number above 0", [](Number value) { return value > 0; });
 }
 
 /// Declares options under one heading of the help.
@@ -172,6 +182,18 @@ void add_image_options(CLI::App& command, RenderOptions& render) {
               into(render.background, parse_background));
 }
 
+void add_script_options(CLI::App& command, ScriptOptions& script) {
+    script.on_print = print_for_script;
+    const Group group{command, "Lua"};
+    group.add("--script-seconds", "N", "How long a script may run [10]",
+              into(script.seconds, parse_limit<double>));
+    group.add("--script-megabytes", "N", "How much memory it may take [1024]",
+              into(script.megabytes, parse_limit<std::size_t>));
+    group.add("--gr-dialect", "NAME",
+              "The order of a gr scene's transforms: auto, old or new [auto]",
+              into(script.gr_dialect, parse_dialect));
+}
+
 }  // namespace
 
 void add_scene_options(CLI::App& command, SceneSettings& settings) {
@@ -186,6 +208,7 @@ void add_scene_options(CLI::App& command, SceneSettings& settings) {
               into(settings.seconds, parse_number));
     command.add_flag("--strict", settings.load.strict, "Any warning is an error")
         ->group(group.heading);
+    add_script_options(command, settings.load.script);
 }
 
 void add_shared_options(CLI::App& command, Settings& settings) {
