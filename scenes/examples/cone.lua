@@ -2,7 +2,7 @@
 -- rolls round the floor. The glassy copies show where it will be.
 local r = rastrum
 local deg = r.degrees
-require "parts.stage" { eye = { 0, 7, 9.5 }, target = { 0, 0, 0 }, radius = 3.2 }
+require "parts.stage" { eye = { 0, 9, 7.5 }, target = { 0, 0, 0 }, radius = 3.2, floor = "#4c5b6b" }
 
 local radius, height = 0.75, 2.6
 local lying = r.radians(math.pi / 2 + math.atan(radius, height))
@@ -20,8 +20,8 @@ local function turn(node, degrees) node:set_rotation { order = "yzx", y = deg(de
 
 local solid = cone { color = "#e4572e", specular = { 0.4, 0.4, 0.4 } }
 for i = 1, 5 do
-  turn(cone { color = r.lab(62, 45 - 16 * i, 45 - 18 * i), opacity = 0.5, sides = "front" }, 60 * i - 30)
+  turn(cone { color = r.lab(80, 35 - 14 * i, 75 - 20 * i), opacity = 0.6, sides = "front" }, 60 * i)
 end
-r.scene:add(r.node { r.sphere(0.09), material = "#35495e" })
+r.scene:add(r.node { r.sphere(0.09), material = "#ffffff" })
 
-r.animate(function(time) turn(solid, 60 * time - 30) end, 6)
+r.animate(function(time) turn(solid, 60 * time) end, 6)

@@ -2,7 +2,7 @@
 -- makes the same code draw a curved one.
 local r = rastrum
 local m, deg = r.model_view, r.degrees
-require "parts.stage" { eye = { 3, 7, 14.5 }, target = { 0, 0, 0 }, radius = 4.8, floor = "#7fae62" }
+require "parts.stage" { eye = { 3, 7, 14.5 }, target = { 0, 0, 0 }, radius = 4.8, floor = "#7fae62", sky = "#8fbfe6" }
 
 local picket = r.prism({ { -0.1, 0 }, { 0.1, 0 }, { 0.1, 1.15 }, { 0, 1.35 }, { -0.1, 1.15 } }, 0.04)
 local rail = r.box(0.33, 0.1, 0.04)

@@ -22,8 +22,12 @@ local function tree(color)
   local leaf = r.node { r.node { r.sphere(1, 16), material = green, position = { 0, 0.24 }, scale = { 0.05, 0.25, 0.16 } } }
   local twig = sprout(wood(0.03, 1), leaf, 6, 0.3, 0.95, 0)
   local branch = sprout(wood(0.09, 2.4), twig, 8, 0.8, 2.3, 0.2)
-  local root = r.node { wood(0.2, 1.2), position = { 0, 0.2 }, rotation = deg(55) }
-  return sprout(sprout(wood(0.32, 7), branch, 20, 2.6, 6.4, 0.4), root, 4, 0.2, 0.3, 0)
+  local root = wood(0.2, 1.1)
+  local trunk = sprout(wood(0.32, 7), branch, 20, 2.6, 6.4, 0.4)
+  for i = 1, 4 do
+    trunk:add(r.node { root, position = { 0, 0.3 }, rotation = { y = deg(90 * i), z = deg(110) } })
+  end
+  return trunk
 end
 
 local trees = { tree "#3f7d33", tree "#5c9a36", tree "#2f6b3c", tree "#86ad3a", tree "#4a8a3a", tree "#dba12c", tree "#c9622a" }

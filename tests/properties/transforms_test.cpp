@@ -1,6 +1,11 @@
 #include <algorithm>
 
+#include <rastrum/load.hpp>
+#include <rastrum/matrix_stack.hpp>
+#include <rastrum/save.hpp>
+
 #include "tests/properties/harness.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace rastrum::testing {
 namespace {
@@ -105,6 +110,23 @@ TEST_CASE("17. a mirrored camera keeps the front faces", "[transforms]") {
     CHECK(depth_at_center(scaling({-1, 1, 1}) * view, 15) == Approx(plain));
 }
 
+TEST_CASE("17. pop restores the very bits that push saved", "[transforms]") {
+    Random random(17);
+    MatrixStack stack;
+    std::vector<Matrix4> saved;
+    for (int i = 0; i < 50; ++i) {
+        saved.push_back(stack.top());
+        stack.push();
+        stack.rotate(radians(random.real(-3, 3)), {1, 2, 3});
+        stack.translate({random.real(-1e6, 1e6), 0.1, 0});
+        stack.scale({random.real(-2, 2), i == 40 ? 0.0 : 1.0, 3});
+    }
+    for (; !saved.empty(); saved.pop_back()) {
+        stack.pop();
+        CHECK(stack.top() == saved.back());
+    }
+}
+
 TEST_CASE("17. seen from +Z, +X is right, +Y is the first rows and +Z is nearer", "[transforms]") {
     Scene scene;
     const auto add_square = [&](Vec3 center, Color color) {
@@ -117,7 +139,9 @@ TEST_CASE("17. seen from +Z, +X is right, +Y is the first rows and +Z is nearer"
     add_square({0, 0, 1}, {0, 0, 1});
     add_square({0, 0, 0}, {1, 1, 1});
     const Camera camera{look_at({0, 0, 5}, {}, {0, 1, 0}), Orthographic{3}};
-    const Image image = render_everywhere(scene, camera, options_for({3, 3})).color;
+    const ScratchFolder folder;
+    save(render_everywhere(scene, camera, options_for({3, 3})), folder / "axes.png");
+    const Image image = load_image(folder / "axes.png");
     const Rgba8 none{0, 0, 0}, red{255, 0, 0}, green{0, 255, 0}, blue{0, 0, 255};
     const std::vector<Rgba8> expected{none, green, none, none, blue, red, none, none, none};
     CHECK(std::ranges::equal(image.pixels, expected));
