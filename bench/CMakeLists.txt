@@ -1,3 +1,4 @@
 if(RASTRUM_TESTS)
+    add_subdirectory(composing)
     add_subdirectory(loading)
 endif()
