@@ -57,7 +57,10 @@ void Import::warn(const std::string& place, const std::string& cause) {
 
 void Import::warn(const FileError& error) {
     if (options().strict) throw error;
+    if (has_enough_warnings()) return;
     warnings_.emplace_back(error.what());
+    if (has_enough_warnings())
+        warnings_.push_back(path().string() + ": any further warnings are left out");
 }
 
 std::filesystem::path Import::find(const std::string& spelling,
@@ -77,7 +80,7 @@ std::optional<TextureId> Import::texture_file(const std::string& spelling,
         }
         return textures_.at(found);
     } catch (const InputError& error) {
-        warn(place(), fmt::format("texture {}", error.what()));
+        if (!has_enough_warnings()) warn(place(), fmt::format("texture {}", error.what()));
         return std::nullopt;
     }
 }

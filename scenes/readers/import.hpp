@@ -47,6 +47,8 @@ public:
     void warn(const std::string& cause) { warn(path().string(), cause); }
 
     void warn(const FileError& error);
+    /// Finding a warning's line costs a pass over the file, so readers stop looking after this.
+    bool has_enough_warnings() const { return warnings_.size() >= kMostWarnings; }
     const std::vector<std::string>& warnings() const { return warnings_; }
 
     /// Finds a file that the model names, looking from `folder` and then from the model's own.
@@ -63,6 +65,8 @@ public:
     ModelInfo info;
 
 private:
+    static constexpr std::size_t kMostWarnings = 32;
+
     const ModelRequest& request_;
     Scene& scene_;
     Bytes file_;

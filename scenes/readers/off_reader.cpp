@@ -122,6 +122,10 @@ void read_off(Import& import) {
     std::vector<Float4> face_colors;
     std::vector<Polygons> faces(1);
     faces[0] = read_faces(text, header, face_colors);
+    text.skip_line();
+    if (text.seek_word())
+        import.warn(file.place(text.position()),
+                    "there is more data than the header counts; it is ignored");
     if (!face_colors.empty()) {
         pools.colors = std::move(face_colors);
         pools.colors_per_position = false;

@@ -55,7 +55,7 @@ std::string try_parsing(const Bytes& file, const std::string& suffix) {
 /// Assimp recurses without end on a cycle, and trusts a file's counts and indices. So another
 /// process tries the file first, with memory in proportion to its size.
 void check_safe_to_parse(const Bytes& file, const std::string& suffix, Import& import) {
-    constexpr std::size_t kLeastMemory = 256 << 20, kMemoryPerByte = 400, kMostWarnings = 8;
+    constexpr std::size_t kLeastMemory = 256 << 20, kMemoryPerByte = 400;
     const auto report = rehearse(kLeastMemory + kMemoryPerByte * file.size(),
                                  [&] { return try_parsing(file, suffix); });
     if (!report)
@@ -68,8 +68,7 @@ void check_safe_to_parse(const Bytes& file, const std::string& suffix, Import& i
     }
     std::istringstream lines(report->substr(1));
     std::string line;
-    while (import.warnings().size() < kMostWarnings && std::getline(lines, line))
-        import.warn(line.substr(0, 200));
+    while (std::getline(lines, line)) import.warn(line.substr(0, 200));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "scenes/readers/gltf/document.hpp"
 
 #include <cstring>
+#include <limits>
 
 #include <nlohmann/json.hpp>
 
@@ -102,13 +103,28 @@ void check_extensions(const Json& root, Import& import) {
     }
 }
 
+/// An index or a size. The library's own conversion would wrap, or overflow on a huge float.
+std::int64_t whole_number(const Json& object, const char* key, std::int64_t otherwise,
+                          double most) {
+    if (!object.contains(key)) return otherwise;
+    const double value = object.at(key);
+    if (value < 0 || value > most)
+        throw InputError(fmt::format("{} {} is out of range", key, value));
+    return static_cast<std::int64_t>(value);
+}
+
+int view_index(const Json& object) {
+    return static_cast<int>(
+        whole_number(object, "bufferView", -1, std::numeric_limits<int>::max()));
+}
+
 Bytes read_buffer(const Json& buffer, const Bytes& binary_chunk, Import& import) {
     // The buffer that meshopt data would decompress into has no contents of its own.
     if (buffer.value("/extensions/EXT_meshopt_compression/fallback"_json_pointer, false)) return {};
     const std::string uri = buffer.value("uri", "");
     std::optional<Bytes> bytes = uri.empty() ? binary_chunk : data_of_uri(uri);
     if (!bytes) bytes = Bytes::map_file(import.find(uri, import.path().parent_path()));
-    const std::size_t length = buffer.value("byteLength", bytes->size());
+    const std::size_t length = whole_number(buffer, "byteLength", std::ssize(*bytes), 0x1p53);
     if (length > bytes->size()) {
         throw InputError(fmt::format("'{:.60}' is truncated: it has {} bytes of {}",
                                      uri.empty() ? "the binary chunk" : uri, bytes->size(),
@@ -128,9 +144,9 @@ std::string adapted_json(Json& root) {
     // Draco's and sparse indices need no buffer view, so they get a placeholder after the last.
     Json& views = root["bufferViews"];
     for (std::size_t index = 0; index < root["accessors"].size(); ++index) {
-        const auto view = root["accessors"][index].emplace("bufferView", views.size());
-        if (!view.second)
-            within("accessors", index, [&] { at(views, *view.first, "bufferViews"); });
+        Json& accessor = root["accessors"][index];
+        if (accessor.emplace("bufferView", views.size()).second) continue;
+        within("accessors", index, [&] { at(views, view_index(accessor), "bufferViews"); });
     }
     views.push_back({{"buffer", 0}, {"byteLength", 1}});
     for (Json& skin : root["skins"]) skin.emplace("inverseBindMatrices", -1);
@@ -191,7 +207,7 @@ Document read_document(Import& import) {
                                  [&] { return read_buffer(buffer, container.binary, import); }));
     }
     for (const Json& image : take(root, "images")) {
-        document.images.push_back({image.value("uri", ""), image.value("bufferView", -1)});
+        document.images.push_back({image.value("uri", ""), view_index(image)});
     }
     document.model = parse_model(root);
     document.views.resize(document.model.bufferViews.size());

@@ -76,6 +76,7 @@ void MaterialLibrary::open(std::string_view names) {
     if (files_.size() == files_before) failures = {*failure};
     library_missing_ = library_missing_ || !failures.empty();
     for (const std::string& cause : failures) {
+        if (import_.has_enough_warnings()) break;
         import_.warn(model_.place(names.begin()), "material library " + cause);
     }
 }
@@ -89,9 +90,8 @@ const MtlMaterial* MaterialLibrary::find(std::string_view name) {
     if (const auto found = loose_.find(loose_name(name)); found != loose_.end())
         return &found->second;
 
-    constexpr std::size_t kMostWarnings = 20;
     const bool means_none = name.empty() || name == "(null)";
-    if (!means_none && !library_missing_ && missed_.size() < kMostWarnings &&
+    if (!means_none && !library_missing_ && !import_.has_enough_warnings() &&
         missed_.insert(name).second) {
         import_.warn(model_.place(name.begin()),
                      fmt::format("material {} is not defined", quote(name)));

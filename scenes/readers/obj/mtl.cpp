@@ -83,6 +83,8 @@ void read_property(const std::string& keyword, Tokenizer& text, MtlMaterial& mat
 }  // namespace
 
 std::vector<MtlMaterial> read_mtl(const TextFile& library, Import& import) {
+    constexpr int kMostBadStatements = 1000;
+    int bad_statements = 0;
     std::vector<MtlMaterial> materials;
     for (Tokenizer text(library, library.bytes.text(), Continuation::backslash); text.seek_word();
          text.skip_line()) {
@@ -92,6 +94,7 @@ std::vector<MtlMaterial> read_mtl(const TextFile& library, Import& import) {
         try {
             read_property(keyword, text, materials.back());
         } catch (const FileError& error) {
+            if (++bad_statements > kMostBadStatements) throw;
             import.warn(error);
         }
     }

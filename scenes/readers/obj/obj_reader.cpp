@@ -138,11 +138,10 @@ void draw_point_cloud(std::vector<Piece> pieces, const Part& part, MaterialLibra
 }
 
 void report_complaints(const std::vector<Piece>& pieces, const TextFile& file, Import& import) {
-    constexpr std::size_t kMostCauses = 8;
     std::set<std::string_view> causes;
     for (const Piece& piece : pieces) {
         for (const Complaint& complaint : piece.complaints) {
-            if (causes.size() == kMostCauses || !causes.insert(complaint.cause).second) continue;
+            if (import.has_enough_warnings() || !causes.insert(complaint.cause).second) continue;
             import.warn(file.place(complaint.position), complaint.cause);
         }
     }

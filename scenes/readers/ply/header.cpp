@@ -9,6 +9,9 @@
 namespace rastrum::ply {
 namespace {
 
+constexpr std::array<std::string_view, 5> kKeywords{"element", "property", "comment", "obj_info",
+                                                    "end_header"};
+
 Type type_named(std::string_view word, const Tokenizer& text) {
     // Each type's two names, in the order of the enumerators.
     constexpr std::array<std::string_view, 20> kNames{
@@ -78,11 +81,17 @@ Header read_header(const TextFile& file) {
                                     text.position()[1] != '\n';
     Header header;
     std::optional<Format> format;
-    // Other lines are comments; some exporters leave out the keyword.
+
     for (std::string keyword; keyword != "end_header";) {
         text.skip_line();
         if (!text.seek_word()) text.fail("the file ends before end_header");
         keyword = to_lower(text.word());
+        // Some exporters start with a comment that lacks its keyword. Among the elements, a line
+        // that is skipped would shift every value after it.
+        if (!header.elements.empty() && std::ranges::count(kKeywords, keyword) == 0) {
+            text.fail(
+                fmt::format("unknown header line {}; is end_header missing?", quote(keyword)));
+        }
         if (keyword == "format") format = read_format(text);
         if (keyword == "element") header.elements.push_back(read_element(text));
         if (keyword == "property") {

@@ -193,7 +193,8 @@ TEST_CASE("a malformed PLY names the place and the cause", "[ply]") {
         {"3 0 1 2", "2000000000 0 1 2", "m.ply:14: face 1 of 1: a list of 2000000000 values"},
         {"2 0 0", "2 nan 0", "m.ply:12: vertex 2 of 3: nan is not a finite number"},
         {"float y", "real y", "m.ply:6: unknown property type 'real'"},
-        {"end_header", "", "the file ends before end_header"},
+        {"end_header", "", "m.ply:11: unknown header line '0'; is end_header missing?"},
+        {"property float z", "proprety float z", "m.ply:7: unknown header line 'proprety'"},
     }));
     CHECK_CONTAINS(error_of("m.ply", replaced(kPlyTriangle, from, to)), message);
 }

@@ -152,6 +152,14 @@ TEST_CASE("a malformed OBJ names the line and the cause", "[obj]") {
     CHECK_CONTAINS(load_error_of(ScratchFolder().write("m.obj", kSquare + ending)), message);
 }
 
+TEST_CASE("a flood of warnings is cut short", "[obj]") {
+    std::string text = kSquare;
+    for (int i = 0; i < 500; ++i) text += fmt::format("usemtl m{}\nf 1 2 3\n", i);
+    const std::string warnings = warnings_of(ScratchFolder().write("m.obj", text));
+    CHECK(std::ranges::count(warnings, '\n') == 33);
+    CHECK_CONTAINS(warnings, "further warnings are left out");
+}
+
 TEST_CASE("what an OBJ can be drawn without is a warning", "[obj]") {
     const ScratchFolder folder;
     const auto path = folder.write(
