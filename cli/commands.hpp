@@ -21,6 +21,7 @@ using Action = std::function<Status()>;
 /// Each declares its options on its own parser.
 Action define_render(CLI::App& command);
 Action define_diff(CLI::App& command);
+Action define_bench(CLI::App& command);
 Action define_info(CLI::App& command);
 
 }  // namespace rastrum::cli

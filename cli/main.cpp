@@ -22,6 +22,7 @@ constexpr std::array kSubcommands{
     Subcommand{"render", "Draw models or scenes to images; the word may be left out",
                define_render},
     Subcommand{"diff", "Compare two images, or one scene on several backends", define_diff},
+    Subcommand{"bench", "Time backends side by side", define_bench},
     Subcommand{"info", "Show a scene's tree and counts, or the backends", define_info},
 };
 

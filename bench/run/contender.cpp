@@ -1,0 +1,79 @@
+#include "bench/run/contender.hpp"
+
+#include <charconv>
+#include <filesystem>
+#include <ranges>
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <rastrum/error.hpp>
+
+#include "bench/opengl/peer.hpp"
+
+namespace rastrum::bench {
+namespace {
+
+class OwnContender final : public Contender {
+public:
+    OwnContender(const RendererOptions& renderer, const Scene& scene, const RenderOptions& options)
+        : renderer_(renderer), scene_(scene), options_(options) {
+        renderer_.prepare(scene, options);
+    }
+
+    Frame draw(const Camera& camera) override { return renderer_.render(scene_, camera, options_); }
+    std::string description() const override { return std::string(name_of(renderer_.backend())); }
+
+private:
+    Renderer renderer_;
+    const Scene& scene_;
+    RenderOptions options_;
+};
+
+RendererOptions options_named(const std::string& name, RendererOptions options) {
+    const std::size_t slash = std::min(name.find('/'), name.size());
+    options.backend = parse_backend(name.substr(0, slash));
+    if (options.backend == BackendKind::cuda_emulated) {
+        throw InputError("cuda-emulated is never timed: its speed says nothing of a GPU");
+    }
+    for (const auto part : std::views::split(std::string_view(name).substr(slash), '/')) {
+        const std::string_view word(part.begin(), part.end());
+        if (word == "no-occlusion") {
+            options.tuning.occlusion_culling = false;
+        } else if (std::from_chars(word.begin(), word.end(), options.threads).ptr != word.end()) {
+            options.simd = parse_simd(word);
+        }
+    }
+    return options;
+}
+
+std::filesystem::path peer_module() {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path() /
+           "../lib/rastrum_peers.so";
+}
+
+}  // namespace
+
+bool is_peer(const std::string& name) { return name == "llvmpipe" || name == "opengl"; }
+bool peers_are_built() { return std::filesystem::exists(peer_module()); }
+
+void check_contender_name(const std::string& name) {
+    if (!is_peer(name)) options_named(name, {});
+}
+
+std::unique_ptr<Contender> make_contender(const std::string& name, RendererOptions renderer,
+                                          const Scene& scene, const RenderOptions& options) {
+    if (!is_peer(name))
+        return std::make_unique<OwnContender>(options_named(name, renderer), scene, options);
+    void* module = dlopen(peer_module().c_str(), RTLD_NOW);
+    if (module == nullptr) {
+        throw BackendError(
+            fmt::format("{} cannot run: it needs a build tree with EGL ({})", name, dlerror()));
+    }
+    const auto make =
+        reinterpret_cast<decltype(&rastrum_make_peer)>(dlsym(module, "rastrum_make_peer"));
+    return std::unique_ptr<Contender>(
+        make(name == "llvmpipe" ? PeerDevice::software : PeerDevice::card, scene, options));
+}
+
+}  // namespace rastrum::bench

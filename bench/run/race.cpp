@@ -1,0 +1,133 @@
+#include "bench/run/race.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include <rastrum/error.hpp>
+#include <rastrum/scene_queries.hpp>
+
+#include "bench/run/contender.hpp"
+#include "bench/run/process_memory.hpp"
+#include "common/support/stage_clock.hpp"
+
+namespace rastrum::bench {
+namespace {
+
+/// Frames in a turn. Turns spread a noisy neighbour's effect over all contenders alike.
+constexpr int kTurn = 5;
+
+struct Runner {
+    std::unique_ptr<Contender> contender;
+    Result result;
+    std::vector<double> frame_ms;
+    std::vector<std::vector<StageTime>> stage_times;
+};
+
+Spread spread_of(std::vector<double> values) {
+    std::ranges::sort(values);
+    return {std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]),
+            values.front(), values.back()};
+}
+
+std::vector<StageTime> median_stages(const std::vector<std::vector<StageTime>>& frames) {
+    std::vector<StageTime> medians = frames.front();
+    for (StageTime& stage : medians) {
+        std::vector<double> values;
+        for (const auto& frame : frames) {
+            const auto found = std::ranges::find(frame, stage.name, &StageTime::name);
+            values.push_back(found == frame.end() ? 0 : found->milliseconds);
+        }
+        stage.milliseconds = spread_of(values).median;
+    }
+    return medians;
+}
+
+double mean_difference(const Image& a, const Image& b) {
+    double sum = 0;
+    for (std::size_t index = 0; index < a.pixels.size(); ++index) {
+        const Rgba8 p = a.pixels[index], q = b.pixels[index];
+        sum += std::abs(p.r - q.r) + std::abs(p.g - q.g) + std::abs(p.b - q.b);
+    }
+    return sum / 3 / static_cast<double>(a.pixels.size());
+}
+
+Runner start_cold(const std::string& name, const Scene& scene, const Camera& camera,
+                  const RenderOptions& options, const RaceSettings& settings) {
+    Runner runner{.result = {.backend = name, .size = *options.size, .samples = options.samples}};
+    const PeakMemory memory;
+    Stopwatch clock;
+    runner.contender = make_contender(name, settings.renderer, scene, options);
+    runner.result.prepare_ms = clock.lap();
+    const Frame frame = runner.contender->draw(camera);
+    runner.result.first_frame_ms = clock.lap();
+    runner.result.peak_megabytes = static_cast<double>(memory.bytes()) / 1e6;
+    runner.result.description = runner.contender->description();
+    runner.result.picture = {frame.color.size, Buffer<Rgba8>(frame.color.pixels.size())};
+    std::ranges::copy(frame.color.pixels, runner.result.picture.pixels.begin());
+    // Warming up makes no difference to a frame that takes longer than the whole budget.
+    if (runner.result.first_frame_ms > 2000 * settings.budget_seconds) {
+        runner.frame_ms.push_back(runner.result.first_frame_ms);
+        runner.stage_times.push_back(frame.stage_times);
+    }
+    return runner;
+}
+
+void take_turn(Runner& runner, const Camera& camera, const RaceSettings& settings) {
+    for (int step = 0; step < kTurn && std::ssize(runner.frame_ms) < settings.frames; ++step) {
+        if (std::reduce(runner.frame_ms.begin(), runner.frame_ms.end()) >
+            1000 * settings.budget_seconds)
+            return;
+        const Angle pan = degrees(0.05 * std::sin(static_cast<double>(runner.frame_ms.size() + 1)));
+        const Camera moved{rotation(pan, {0.6, 0.8, 0}) * camera.view_from_world, camera.lens};
+        Stopwatch clock;
+        const Frame frame = runner.contender->draw(moved);
+        runner.frame_ms.push_back(clock.lap());
+        runner.stage_times.push_back(frame.stage_times);
+    }
+}
+
+void check_agreement(const std::vector<Runner>& runners) {
+    const Runner* first = nullptr;
+    for (const Runner& runner : runners) {
+        if (is_peer(runner.result.backend)) continue;
+        if (first == nullptr) first = &runner;
+        if (runner.result.picture != first->result.picture) {
+            throw BackendError(fmt::format("{} and {} give different pictures",
+                                           first->result.backend, runner.result.backend));
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Result> race(const Scene& scene, const Camera& camera, const RenderOptions& options,
+                         const RaceSettings& settings) {
+    std::vector<Runner> runners;
+    runners.reserve(settings.contenders.size());
+    for (const std::string& name : settings.contenders) {
+        runners.push_back(start_cold(name, scene, camera, options, settings));
+    }
+    check_agreement(runners);
+    for (int frame = 0; frame < settings.frames; frame += kTurn) {
+        for (Runner& runner : runners) take_turn(runner, camera, settings);
+    }
+
+    const DrawnCounts counts = count_drawn(scene);
+    std::vector<Result> results;
+    for (const Runner& runner : runners) {
+        Result& result = results.emplace_back(runner.result);
+        result.triangles = counts.triangles;
+        result.instances = counts.instances;
+        result.frames = static_cast<int>(runner.frame_ms.size());
+        result.frame_ms = spread_of(runner.frame_ms);
+        result.stage_ms = median_stages(runner.stage_times);
+        result.picture_difference =
+            mean_difference(runner.result.picture, runners.front().result.picture);
+    }
+    return results;
+}
+
+}  // namespace rastrum::bench

@@ -1,0 +1,6 @@
+find_package(benchmark)
+if(benchmark_FOUND)
+    add_executable(stage_bench main.cpp)
+    rastrum_configure(stage_bench)
+    target_link_libraries(stage_bench PRIVATE rastrum_bench benchmark::benchmark)
+endif()

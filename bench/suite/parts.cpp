@@ -1,0 +1,139 @@
+#include "bench/suite/parts.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <Eigen/Geometry>
+#include <tbb/parallel_for.h>
+
+#include <rastrum/eigen.hpp>
+
+namespace rastrum::bench {
+namespace {
+
+using std::numbers::pi;
+
+Vec3 widen(const Float3& v) { return {v[0], v[1], v[2]}; }
+
+}  // namespace
+
+Float3 narrow(Vec3 v) {
+    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+
+Mesh surface(int columns, int rows, const std::function<Vec3(double, double)>& point,
+             Float2 tiles) {
+    const std::size_t pitch = columns + 1, count = pitch * (rows + 1);
+    Mesh mesh{.positions = std::vector<Float3>(count),
+              .normals = std::vector<Float3>(count),
+              .uvs = {std::vector<Float2>(count)},
+              .indices = std::vector<std::uint32_t>(std::size_t{6} * columns * rows)};
+    tbb::parallel_for(0, rows + 1, [&](int row) {
+        for (int column = 0; column <= columns; ++column) {
+            // Normals come from differences, taken just inside the patch so that poles have one.
+            constexpr double kStep = 1e-6;
+            const double u = 1.0 * column / columns, v = 1.0 * row / rows;
+            const double inner_v = std::clamp(v, kStep, 1 - 2 * kStep);
+            const Vec3 base = point(u, inner_v);
+            const Eigen::Vector3d normal = to_eigen(point(u + kStep, inner_v) - base)
+                                               .cross(to_eigen(point(u, inner_v + kStep) - base));
+            const auto here = static_cast<std::uint32_t>(row * pitch + column);
+            mesh.positions[here] = narrow(v == inner_v ? base : point(u, v));
+            mesh.normals[here] = narrow(to_vec3(normal.normalized()));
+            mesh.uvs[0][here] = {static_cast<float>(u * tiles[0]),
+                                 static_cast<float>(v * tiles[1])};
+            if (row == rows || column == columns) continue;
+            const auto above = static_cast<std::uint32_t>(here + pitch);
+            std::ranges::copy(
+                std::array{here, here + 1, above + 1, here, above + 1, above},
+                &mesh.indices[6 * (static_cast<std::size_t>(row) * columns + column)]);
+        }
+    });
+    return mesh;
+}
+
+Mesh lathe(int segments, int rings, const std::function<Float2(double)>& outline, Float2 tiles) {
+    // The outline is joined by straight lines, which keeps the differences of `surface` in double.
+    return surface(
+        segments, rings,
+        [&](double u, double v) {
+            const double ring = std::min(std::floor(v * rings), rings - 1.0),
+                         along = v * rings - ring;
+            const Float2 from = outline(ring / rings), to = outline((ring + 1) / rings);
+            const double radius = std::lerp(from[0], to[0], along);
+            return Vec3{radius * std::sin(2 * pi * u), std::lerp(from[1], to[1], along),
+                        radius * std::cos(2 * pi * u)};
+        },
+        tiles);
+}
+
+Mesh boulder(double triangles) {
+    const int rows = std::max(2, static_cast<int>(std::lround(std::sqrt(triangles / 4))));
+    return surface(2 * rows, rows, [](double u, double v) {
+        const Vec3 p{std::sin(pi * v) * std::sin(2 * pi * u), -std::cos(pi * v),
+                     std::sin(pi * v) * std::cos(2 * pi * u)};
+        return p * (1 + 0.1 * std::sin(7 * p.x + 3 * p.y) * std::sin(5 * p.z - 4 * p.y) +
+                    0.012 * std::sin(41 * p.x + 29 * p.z) * std::sin(47 * p.y));
+    });
+}
+
+Mesh cube() {
+    const Mesh face = surface(1, 1, [](double u, double v) {
+        return Vec3{2 * u - 1, 2 * v - 1, 1};
+    });
+    Mesh mesh;
+    for (const int turn : {0, 90, 180, 270}) append(mesh, face, rotation(degrees(turn), {0, 1, 0}));
+    for (const int turn : {90, 270}) append(mesh, face, rotation(degrees(turn), {1, 0, 0}));
+    return mesh;
+}
+
+void append(Mesh& mesh, const Mesh& more, const Matrix4& placement) {
+    const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+    for (const Float3& position : more.positions) {
+        mesh.positions.push_back(narrow(transform_point(placement, widen(position))));
+    }
+    for (const Float3& normal : more.normals) {
+        mesh.normals.push_back(narrow(transform_direction(placement, widen(normal))));
+    }
+    mesh.uvs[0].insert(mesh.uvs[0].end(), more.uvs[0].begin(), more.uvs[0].end());
+    for (const std::uint32_t index : more.indices) mesh.indices.push_back(first + index);
+}
+
+Texture brick_texture(Rgba8 tint, Random& random) {
+    constexpr int kSide = 1024, kCourse = 64, kMortar = 5;
+    const Image image{{kSide, kSide}, Buffer<Rgba8>(std::size_t{kSide} * kSide)};
+    for (int row = 0; row < kSide; ++row) {
+        for (int column = 0; column < kSide; ++column) {
+            const int along = column + row / kCourse % 2 * kCourse;
+            const bool joint = row % kCourse < kMortar || along % (2 * kCourse) < kMortar;
+            const double shade = (joint ? 0.5 : 0.9) + random.between(-0.1, 0.1);
+            const auto shaded = [&](std::uint8_t code) {
+                return static_cast<std::uint8_t>(code * shade);
+            };
+            image.at(column, row) = {shaded(tint.r), shaded(tint.g), shaded(tint.b)};
+        }
+    }
+    return make_texture(image, "bricks");
+}
+
+MaterialId add_paint(Scene& scene, Color color, Sides sides) {
+    return scene.add_material({.base_color = color, .sides = sides});
+}
+
+void place(Scene& scene, NodeId parent, Drawable drawable, const Matrix4& placement) {
+    const NodeId node = scene.add_node({}, placement);
+    scene.add_drawable(node, drawable);
+    scene.add_child(parent, node);
+}
+
+void add_view(Scene& scene, Vec3 eye, Vec3 target, Angle fov_y) {
+    Matrix4 placement = inverse(look_at(eye, target, {0, 1, 0}));
+    placement(3, 3) = 1;
+    const NodeId node = scene.add_node("camera", placement);
+    scene.add_child(Scene::root(), node);
+    scene.add_camera({"camera", node, Perspective{fov_y}});
+    scene.presentation.size = Size{1920, 1080};
+}
+
+}  // namespace rastrum::bench

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include <rastrum/scene.hpp>
+
+namespace rastrum::bench {
+
+/// A generated, seeded scene with a camera of its own.
+struct SuiteEntry {
+    std::string_view name;
+    /// `scale` multiplies its triangles or its instances.
+    Scene (*build)(double scale);
+    bool by_default = true;  ///< The others are too large for most machines.
+};
+
+std::span<const SuiteEntry> suite();
+
+/// Null for a name that is not in the suite.
+const SuiteEntry* find_in_suite(std::string_view name);
+
+}  // namespace rastrum::bench

@@ -1,0 +1,114 @@
+#include <algorithm>
+
+#include <CLI/CLI.hpp>
+
+#include <rastrum/rastrum.hpp>
+
+#include "bench/run/contender.hpp"
+#include "bench/run/tables.hpp"
+#include "bench/suite/suite.hpp"
+#include "cli/console.hpp"
+#include "cli/outputs.hpp"
+#include "cli/shot.hpp"
+#include "common/support/stage_clock.hpp"
+
+namespace rastrum::cli {
+namespace {
+
+struct Arguments {
+    std::vector<std::string> scenes;
+    std::string json, pictures;
+    double scale = 1;
+    Settings settings;
+    bench::RaceSettings race;
+};
+
+std::vector<std::string> default_contenders(const RenderOptions& options) {
+    std::vector<std::string> names{"cpu"};
+    for (const BackendStatus& status : backend_statuses()) {
+        if (status.backend == BackendKind::cuda && status.available) names.emplace_back("cuda");
+    }
+    const bool peer_can_match = options.samples <= 4 && (options.shading == Shading::phong ||
+                                                         options.shading == Shading::unlit);
+    if (peer_can_match && bench::peers_are_built()) names.emplace_back("llvmpipe");
+    return names;
+}
+
+/// The suite is drawn with `phong` and one sample, unless the command says otherwise.
+Shot make_shot(const std::string& name, const Arguments& arguments, const CLI::App& command) {
+    const bench::SuiteEntry* entry = bench::find_in_suite(name);
+    if (entry == nullptr) return load_shot(name, arguments.settings);
+    Shot shot{entry->build(arguments.scale), {}, arguments.settings.render};
+    if (!shot.options.size) shot.options.size = shot.scene.presentation.size;
+    if (command.count("--shading") == 0) shot.options.shading = Shading::phong;
+    if (command.count("--samples") == 0) shot.options.samples = 1;
+    shot.camera = choose_camera(shot.scene, *shot.options.size, arguments.settings.camera);
+    return shot;
+}
+
+void save_picture(const bench::Result& result, const std::filesystem::path& folder) {
+    std::string name = result.scene + "-" + result.backend + ".png";
+    std::ranges::replace(name, '/', '-');
+    save(result.picture, folder / name);
+}
+
+Status run_bench(Arguments arguments, const CLI::App& command) {
+    for (const std::string& name : arguments.race.contenders) bench::check_contender_name(name);
+    for (const std::string& scene : arguments.scenes) check_spares(arguments.json, scene);
+    if (!arguments.json.empty()) check_folder_of(arguments.json);
+    if (arguments.scenes.empty()) {
+        for (const bench::SuiteEntry& entry : bench::suite()) {
+            if (entry.by_default) arguments.scenes.emplace_back(entry.name);
+        }
+    }
+    arguments.race.renderer = arguments.settings.renderer;
+
+    std::vector<bench::Result> results;
+    for (const std::string& name : arguments.scenes) {
+        Stopwatch clock;
+        const Shot shot = make_shot(name, arguments, command);
+        const double load_ms = clock.lap();
+        bench::RaceSettings race = arguments.race;
+        if (race.contenders.empty()) race.contenders = default_contenders(shot.options);
+        std::vector<bench::Result> rows = bench::race(shot.scene, shot.camera, shot.options, race);
+        for (bench::Result& row : rows) {
+            row.scene = printable(std::filesystem::path(name).stem().string());
+            row.load_ms = load_ms;
+            if (!arguments.pictures.empty()) save_picture(row, arguments.pictures);
+            row.picture = {};
+        }
+        print((results.empty() ? bench::table_heading() : "") + bench::table_rows(rows));
+        results.insert(results.end(), rows.begin(), rows.end());
+    }
+    if (!arguments.json.empty()) save_bytes(bench::results_as_json(results), arguments.json);
+    return Status::done;
+}
+
+}  // namespace
+
+Action define_bench(CLI::App& command) {
+    const auto arguments = std::make_shared<Arguments>();
+    std::string names;
+    for (const bench::SuiteEntry& entry : bench::suite()) names += " " + std::string(entry.name);
+    command.add_option("SCENE", arguments->scenes, "Files, or scenes of the suite:" + names)
+        ->take_all()
+        ->type_name("");
+    command.add_option("--frames", arguments->race.frames, "Timed frames for each backend [30]")
+        ->check(CLI::Range(1, 1000000));
+    command
+        .add_option("--budget", arguments->race.budget_seconds,
+                    "Seconds after which a backend stops early [3]")
+        ->check(CLI::PositiveNumber);
+    command
+        .add_option("--scale", arguments->scale, "Multiplies the size of the suite's scenes [1]")
+        ->check(CLI::Range(1e-4, 100.0));
+    command.add_option("--json", arguments->json, "Also write the results here")->type_name("FILE");
+    command.add_option("--pictures", arguments->pictures, "Save each backend's first frame here")
+        ->type_name("FOLDER")
+        ->check(CLI::ExistingDirectory);
+    add_shared_options(command, arguments->settings);
+    add_backends_option(command, arguments->race.contenders);
+    return [arguments, &command] { return run_bench(*arguments, command); };
+}
+
+}  // namespace rastrum::cli

@@ -1,0 +1,6 @@
+rastrum_tests(backend_tests)
+target_link_libraries(backend_tests PRIVATE rastrum_bench)
+
+add_test(NAME backend_tests_on_gpu COMMAND backend_tests "[determinism]")
+set_tests_properties(backend_tests_on_gpu PROPERTIES
+    ENVIRONMENT "RASTRUM_TEST_BACKENDS=reference,cuda" SKIP_RETURN_CODE 77)
