@@ -19,7 +19,9 @@ if(RASTRUM_CUDA AND CMAKE_CUDA_COMPILER)
 
     add_library(rastrum_cuda STATIC ${host_sources} ${kernel_sources} runtime/device.cpp)
     target_compile_options(rastrum_cuda PRIVATE
-        "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--Werror=all-warnings>")
+        "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--Werror=all-warnings>"
+        # The PTX stays in the build folder, where a test checks its arithmetic.
+        "$<$<COMPILE_LANGUAGE:CUDA>:--keep;--keep-dir=${CMAKE_CURRENT_BINARY_DIR}>")
     # The static runtime lets the program start on a machine without a driver.
     target_link_libraries(rastrum_cuda PRIVATE CUDA::cudart_static)
 else()
