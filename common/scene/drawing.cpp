@@ -85,6 +85,12 @@ void Drawing::use(MaterialId material) {
     style_.material = material;
 }
 
+void Drawing::color(Color color, SourceLine at) {
+    if (!std::isfinite(color.r + color.g + color.b + color.a))
+        throw SourceError(at, "the colour is not finite");
+    style_.color = {color.r, color.g, color.b, color.a};
+}
+
 void Drawing::line_width(float width, SourceLine at) {
     style_.line_width = checked_stroke(width, at);
 }
@@ -103,19 +109,14 @@ void Drawing::require_closed(SourceLine at) const {
 
 void Drawing::begin(Primitive kind, SourceLine at) {
     require_closed(at);
-    open_ = {kind,
-             at,
-             model_view.top(),
-             stack_2d.top(),
-             {.topology = topology_of(kind), .order = PrimitiveOrder::given}};
+    open_ = {kind, at, model_view.top(), stack_2d.top(), {.topology = topology_of(kind)}};
 }
 
 void Drawing::vertex(Vec3 position, SourceLine at) {
     if (!open_) throw SourceError(at, "a vertex must come between begin and end");
-    const auto [r, g, b, a] = style_.color;
     open_->mesh.positions.push_back(to_float3(position));
     open_->mesh.normals.push_back(to_float3(style_.normal));
-    open_->mesh.colors.push_back({r, g, b, a});
+    open_->mesh.colors.push_back(style_.color);
 }
 
 void Drawing::end(SourceLine at) {
@@ -129,19 +130,9 @@ void Drawing::end(SourceLine at) {
     open_.reset();
     if (mesh.indices.empty()) return;
 
-    const auto all_are = [](const auto& values, auto value) {
-        return std::ranges::count(values, value) == std::ssize(values);
-    };
-    if (all_are(mesh.normals, Float3{})) mesh.normals.clear();
-    const bool translucent =
-        std::ranges::any_of(mesh.colors, [](const Float4& c) { return c[3] < 1; });
-    // One colour goes to the material, so that shapes of different colours share their mesh.
-    Color tint{1, 1, 1};
-    if (const Float4 first = mesh.colors[0]; all_are(mesh.colors, first)) {
-        tint = {first[0], first[1], first[2], first[3]};
-        mesh.colors.clear();
-    }
-    record(recording_->store(std::move(mesh)), tint, translucent, at);
+    Finish finish = finish_for(mesh.topology);
+    finish.translucent = std::ranges::any_of(mesh.colors, [](const Float4& c) { return c[3] < 1; });
+    blaming(at, [&] { recording_->draw(placement(at), mesh, finish); });
 }
 
 Matrix4 Drawing::placement(SourceLine at) {
@@ -153,21 +144,20 @@ Matrix4 Drawing::placement(SourceLine at) {
     return model_view.top() * to_matrix4(stack_2d.top());
 }
 
-void Drawing::record(MeshId mesh, Color tint, bool translucent, SourceLine at) {
-    const Matrix4 matrix = placement(at);
-    if (std::isnan(tint.r + tint.g + tint.b + tint.a))
-        throw SourceError(at, "the colour is not a number");
-    blaming(at, [&] {
-        const Topology topology = scene_.mesh(mesh).topology;
-        Finish finish{style_.material, {tint.r, tint.g, tint.b, tint.a}, translucent};
-        if (topology == Topology::lines) finish.line_width = style_.line_width;
-        if (topology == Topology::points) finish.point_size = style_.point_size;
-        recording_->draw(matrix, {mesh, recording_->store(finish)});
-    });
+Finish Drawing::finish_for(Topology topology) const {
+    Finish finish{style_.material};
+    if (topology == Topology::lines) finish.line_width = style_.line_width;
+    if (topology == Topology::points) finish.point_size = style_.point_size;
+    return finish;
 }
 
 void Drawing::draw(MeshId mesh, SourceLine at) {
-    record(mesh, style_.color, style_.color.a < 1, at);
+    blaming(at, [&] {
+        Finish finish = finish_for(scene_.mesh(mesh).topology);
+        finish.tint = style_.color;
+        finish.translucent = style_.color[3] < 1;
+        recording_->draw(placement(at), mesh, finish);
+    });
 }
 
 void Drawing::draw(NodeId node, SourceLine at) {

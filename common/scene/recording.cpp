@@ -1,6 +1,8 @@
 #include "common/scene/recording.hpp"
 
+#include <algorithm>
 #include <string_view>
+#include <utility>
 
 namespace rastrum {
 namespace {
@@ -19,6 +21,16 @@ bool same_but_for_vertices(const Mesh& a, const Mesh& b) {
 
 bool same(const Mesh& a, const Mesh& b) {
     return same_but_for_vertices(a, b) && a.positions == b.positions && a.normals == b.normals;
+}
+
+template <class T>
+bool all_are(const std::vector<T>& values, const T& value) {
+    return std::ranges::count(values, value) == std::ssize(values);
+}
+
+template <class T>
+void append(std::vector<T>& values, const std::vector<T>& more) {
+    values.insert(values.end(), more.begin(), more.end());
 }
 
 }  // namespace
@@ -40,8 +52,10 @@ MeshId Recording::store(Mesh mesh) {
     if (!redraws()) return meshes_by_hash_.emplace(hash, scene_.add_mesh(std::move(mesh)))->second;
 
     std::optional<MeshId>& own = next_slot().own_mesh;
-    if (!own || !same_but_for_vertices(scene_.mesh(*own), mesh)) {
+    if (!own) {
         own = scene_.add_mesh(std::move(mesh));
+    } else if (!same_but_for_vertices(scene_.mesh(*own), mesh)) {
+        scene_.set_mesh(*own, std::move(mesh));
     } else if (!same(scene_.mesh(*own), mesh)) {
         scene_.set_vertices(*own, std::move(mesh.positions), std::move(mesh.normals));
     }
@@ -86,19 +100,65 @@ void Recording::fill(NodeId id, std::optional<Drawable> drawable, std::optional<
     if (node.children.empty() && child) scene_.add_child(id, *child);
 }
 
-void Recording::draw(const Matrix4& placement, std::optional<Drawable> drawable,
-                     std::optional<NodeId> child) {
-    const NodeId id = next_slot().node;
-    scene_.set_transform(id, placement);
-    fill(id, drawable, child);
+void Recording::place_next_slot(const Matrix4& placement) {
+    end_run();
+    scene_.set_transform(next_slot().node, placement);
+}
+
+void Recording::draw(const Matrix4& placement, NodeId child) {
+    place_next_slot(placement);
+    fill(next_slot().node, {}, child);
+    ++next_;
+}
+
+void Recording::draw(const Matrix4& placement, MeshId mesh, const Finish& finish) {
+    place_next_slot(placement);
+    fill(next_slot().node, Drawable{mesh, store(finish)}, {});
+    ++next_;
+}
+
+void Recording::draw(const Matrix4& placement, const Mesh& primitives, const Finish& finish) {
+    const auto root_children = [&] { return scene_.node(Scene::root()).children.size(); };
+    if (!run_ || run_->finish != finish || run_->mesh.topology != primitives.topology ||
+        run_->root_children != root_children() ||
+        scene_.node(next_slot().node).parent_from_node != placement) {
+        place_next_slot(placement);
+        run_ = {{.topology = primitives.topology, .order = PrimitiveOrder::given},
+                finish,
+                root_children()};
+    }
+    Mesh& mesh = run_->mesh;
+    for (const std::uint32_t index : primitives.indices) {
+        mesh.indices.push_back(static_cast<std::uint32_t>(mesh.positions.size() + index));
+    }
+    append(mesh.positions, primitives.positions);
+    append(mesh.normals, primitives.normals);
+    append(mesh.colors, primitives.colors);
+}
+
+void Recording::end_run() {
+    if (!run_) return;
+    Run run = *std::exchange(run_, {});
+    if (all_are(run.mesh.normals, Float3{})) run.mesh.normals = std::vector<Float3>();
+    // One colour goes to the material, so that shapes of different colours share their mesh.
+    if (all_are(run.mesh.colors, run.mesh.colors[0]))
+        run.finish.tint = std::exchange(run.mesh.colors, {})[0];
+    fill(next_slot().node, Drawable{store(std::move(run.mesh)), store(run.finish)}, {});
     ++next_;
 }
 
 void Recording::end_frame() {
+    end_run();
     for (std::size_t i = next_; i < slots_.size(); ++i) fill(slots_[i].node, {}, {});
 }
 
+void Recording::mark() {
+    end_run();
+    first_animated_ = next_;
+}
+
 void Recording::rewind() {
+    run_.reset();
     next_ = first_animated_;
     earlier_slots_ = slots_.size();
 }

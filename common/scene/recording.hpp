@@ -27,16 +27,16 @@ class Recording {
 public:
     explicit Recording(Scene& scene) : scene_(scene) {}
 
-    /// Both are for the next draw, and reuse an equal one where they can.
-    MeshId store(Mesh mesh);
-    MaterialId store(const Finish& finish);
+    void draw(const Matrix4& placement, NodeId child);
+    void draw(const Matrix4& placement, MeshId mesh, const Finish& finish);
+    /// Takes a mesh with normals, colours and indices. A run of them with one placement and one
+    /// finish becomes one instance, so it costs little to draw triangle by triangle.
+    void draw(const Matrix4& placement, const Mesh& primitives, const Finish& finish);
 
-    void draw(const Matrix4& placement, Drawable drawable) { draw(placement, drawable, {}); }
-    void draw(const Matrix4& placement, NodeId child) { draw(placement, {}, child); }
-    /// Empties the nodes that this frame has not needed.
+    /// Stores any such run, and empties the nodes that this frame has not needed.
     void end_frame();
 
-    void mark() { first_animated_ = next_; }
+    void mark();
     void rewind();
 
 private:
@@ -47,9 +47,18 @@ private:
         std::optional<MaterialId> own_material;
     };
 
+    struct Run {
+        Mesh mesh;
+        Finish finish;
+        std::size_t root_children;  ///< More would be drawn between this and the next primitive.
+    };
+
     Slot& next_slot();
-    void draw(const Matrix4& placement, std::optional<Drawable> drawable,
-              std::optional<NodeId> child);
+    void place_next_slot(const Matrix4& placement);
+    void end_run();
+    /// Both are for the next slot, and reuse an equal one where they can.
+    MeshId store(Mesh mesh);
+    MaterialId store(const Finish& finish);
     void fill(NodeId id, std::optional<Drawable> drawable, std::optional<NodeId> child);
     Material material_of(const Finish& finish) const;
     /// Whether the next draw takes the place of one from an earlier frame.
@@ -57,6 +66,7 @@ private:
 
     Scene& scene_;
     std::vector<Slot> slots_;
+    std::optional<Run> run_;  ///< For the next slot.
     std::size_t next_ = 0, first_animated_ = 0, earlier_slots_ = 0;
     std::unordered_multimap<std::size_t, MeshId> meshes_by_hash_;
     std::map<Finish, MaterialId> materials_;

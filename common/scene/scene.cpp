@@ -145,6 +145,14 @@ MeshId Scene::add_mesh(Mesh mesh) {
     return append<MeshId>(meshes_, StoredMesh{std::move(mesh), bounds, revisions_.meshes});
 }
 
+void Scene::set_mesh(MeshId id, Mesh mesh) {
+    StoredMesh& stored = item_at(meshes_, id, "mesh");
+    check_mesh(mesh);
+    const Box bounds = bounds_of(mesh.positions);
+    revisions_.meshes = next_revision();
+    stored = {std::move(mesh), bounds, revisions_.meshes};
+}
+
 void Scene::set_vertices(MeshId id, std::vector<Float3> positions, std::vector<Float3> normals) {
     StoredMesh& stored = item_at(meshes_, id, "mesh");
     if (positions.size() != stored.mesh.positions.size()) {

@@ -167,9 +167,9 @@ void bind_style(Script& script) {
         drawing.point_size(static_cast<float>(call.number()), call.line());
     });
     lua.define("rastrum", "color", [&](Call& call) {
-        if (call.remaining() <= 1) return drawing.color(to_color(call.next()));
+        if (call.remaining() <= 1) return drawing.color(to_color(call.next()), call.line());
         const auto [r, g, b] = to_float3(call.vec3());
-        drawing.color({r, g, b, static_cast<float>(call.next().number_or(1))});
+        drawing.color({r, g, b, static_cast<float>(call.next().number_or(1))}, call.line());
     });
 }
 

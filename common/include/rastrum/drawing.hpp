@@ -25,6 +25,7 @@ struct Window {
 };
 
 class Recording;
+struct Finish;
 
 /// Immediate drawing, as in classic OpenGL. Each draw becomes a child of the scene's root, under
 /// `model_view.top() * stack_2d.top()`. Equal geometry is stored once. A mistake throws
@@ -48,13 +49,14 @@ public:
     /// These hold until they are set again. The colour multiplies the material's, and blends where
     /// its alpha is below 1. The material is at first white and two-sided.
     void use(MaterialId material);
-    void color(Color color) { style_.color = color; }
+    void color(Color color, SourceLine at = SourceLine::here());
     /// Zero, as it is at first, shades triangles flat and leaves lines and points unlit.
     void normal(Vec3 normal) { style_.normal = normal; }
     /// In pixels. Until they are set, they are the material's.
     void line_width(float width, SourceLine at = SourceLine::here());
     void point_size(float size, SourceLine at = SourceLine::here());
 
+    /// Primitives that follow each other under one matrix and material become one instance.
     void begin(Primitive kind, SourceLine at = SourceLine::here());
     void vertex(Vec3 position, SourceLine at = SourceLine::here());
     void end(SourceLine at = SourceLine::here());
@@ -64,7 +66,8 @@ public:
     /// A part of the scene graph, with its own materials.
     void draw(NodeId node, SourceLine at = SourceLine::here());
 
-    /// Ends a frame: refuses a push or a begin that is still open, and sets the scene's camera.
+    /// Every frame must end with this. It refuses a push or a begin that is still open, stores the
+    /// last primitives and sets the scene's camera.
     void finish(SourceLine at = SourceLine::here());
 
     /// Keeps what has been drawn so far in every frame.
@@ -76,7 +79,7 @@ public:
 private:
     struct Style {
         std::optional<MaterialId> material;
-        Color color{1, 1, 1};
+        Float4 color{1, 1, 1, 1};
         Vec3 normal;
         std::optional<float> line_width, point_size;
     };
@@ -95,7 +98,7 @@ private:
 
     void require_closed(SourceLine at) const;
     Matrix4 placement(SourceLine at);
-    void record(MeshId mesh, Color tint, bool translucent, SourceLine at);
+    Finish finish_for(Topology topology) const;
     void place_camera();
     void flatten_materials();
 

@@ -89,6 +89,8 @@ public:
 
     /// A primitive with a position that is not finite is not drawn.
     MeshId add_mesh(Mesh mesh);
+    /// The scene's meshes are prepared again, which `set_vertices` avoids.
+    void set_mesh(MeshId id, Mesh mesh);
     /// Moves a mesh's vertices, and keeps its normals where `normals` is empty.
     void set_vertices(MeshId id, std::vector<Float3> positions, std::vector<Float3> normals = {});
 

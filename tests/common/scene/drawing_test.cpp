@@ -31,6 +31,7 @@ TEST_CASE_METHOD(Sheet, "each kind of primitive joins its vertices as OpenGL doe
     }));
     draw_run(kind, 0);
     draw_run(kind, 6);
+    drawing.finish();
     std::string drawn;
     for (const Vec3 position : drawn_positions(scene))
         drawn += std::to_string(static_cast<int>(position.x));
@@ -59,7 +60,10 @@ TEST_CASE_METHOD(Sheet, "later frames change only what differs, and do not grow 
         drawing.rewind();
         drawing.stack_2d.translate({x, 0});
         drawing.color({static_cast<float>(y), 0, 0});
-        for (int i = 0; i < runs; ++i) draw_run(Primitive::lines, 2, y);
+        for (int i = 0; i < runs; ++i) {
+            draw_run(Primitive::lines, 2, y);
+            drawing.stack_2d.translate({0, 1});
+        }
         drawing.finish();
     };
     frame(0, 0, 2);
@@ -72,6 +76,32 @@ TEST_CASE_METHOD(Sheet, "later frames change only what differs, and do not grow 
     CHECK(scene.mesh_count() == 3);
     CHECK(scene.materials().size() == 3);
     CHECK(scene.nodes().size() == 4);
+}
+
+TEST_CASE_METHOD(Sheet, "a run of primitives is one instance, until anything comes between",
+                 "[drawing]") {
+    const auto frame = [&](float shade) {
+        drawing.rewind();
+        for (int i = 0; i < 3; ++i) {
+            drawing.color({shade * static_cast<float>(i), 0, 0});
+            draw_run(Primitive::points, 1, i);
+        }
+    };
+    for (const float shade : {0.5F, 0.125F, 0.25F}) {
+        frame(shade);
+        drawing.finish();
+    }
+    CHECK(count_drawn(scene).instances == 1);
+    CHECK(scene.mesh_count() == 2);
+    CHECK(drawn_corners(scene)[2] == Corner{.position = {0, 2, 0}, .color = {0.5F, 0, 0, 1}});
+
+    frame(0);
+    scene.add_child(Scene::root(), scene.add_node());
+    draw_run(Primitive::points, 1);
+    drawing.point_size(2);
+    draw_run(Primitive::points, 1);
+    drawing.finish();
+    CHECK(count_drawn(scene).instances == 3);
 }
 
 TEST_CASE_METHOD(Sheet, "mistakes in drawing are refused", "[drawing]") {
