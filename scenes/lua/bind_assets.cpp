@@ -50,8 +50,24 @@ int segments(Call& call) {
     return count.given() ? count.integer() : shapes::kDefaultSegments;
 }
 
-std::vector<Vec2> points(Call& call) {
-    return call.next().list([](const Value& point) { return point.vec2(); });
+/// A triangulation cannot be interrupted, and at worst takes the square of this.
+void check_corner_count(const Value& corners, std::size_t least, std::size_t most = 32768) {
+    if (corners.size() < least || corners.size() > most)
+        corners.refuse(fmt::format("a table of {} to {} corners", least, most));
+}
+
+std::vector<Vec2> points(const Value& table) {
+    return table.list([](const Value& point) { return point.vec2(); });
+}
+
+std::vector<Vec2> outline(Call& call) {
+    check_corner_count(call.peek(), 3);
+    return points(call.next());
+}
+
+std::vector<Vec2> profile(Call& call) {
+    check_corner_count(call.peek(), 2, shapes::kMaxSegments);
+    return points(call.next());
 }
 
 void bind_shapes(Script& script) {
@@ -76,18 +92,18 @@ void bind_shapes(Script& script) {
         return std::tuple{Vec2{width, call.next().number_or(width)}};
     });
     bind_shape(script, "polygon", shapes::polygon,
-               [](Call& call) { return std::tuple<std::vector<Vec2>>{points(call)}; });
+               [](Call& call) { return std::tuple<std::vector<Vec2>>{outline(call)}; });
     bind_shape(script, "prism", shapes::prism, [](Call& call) {
-        return std::tuple{points(call), length(call)};
+        return std::tuple{outline(call), length(call)};
     });
     bind_shape(script, "lathe", shapes::lathe, [](Call& call) {
-        return std::tuple{points(call), segments(call)};
+        return std::tuple{profile(call), segments(call)};
     });
 }
 
-Mesh to_mesh(const Value& fields) {
+Mesh to_mesh(const Script& script, const Value& fields) {
     fields.allow_fields({"name", "positions", "faces", "normals", "uvs", "colors"});
-    Mesh mesh = polygon_mesh(fields["positions"], fields["faces"], 1);
+    Mesh mesh = polygon_mesh(script, fields["positions"], fields["faces"], 1);
     mesh.name = fields["name"].text_or("");
     const auto read = [&](const char* name, auto& attribute, const auto& convert) {
         if (fields[name].given()) attribute = fields[name].list(convert);
@@ -141,14 +157,16 @@ MaterialId add_material(Script& script, Material material, const std::string& te
 
 }  // namespace
 
-Mesh polygon_mesh(const Value& vertices, const Value& faces, int first_index) {
+Mesh polygon_mesh(const Script& script, const Value& vertices, const Value& faces,
+                  int first_index) {
     const std::vector<Vec3> positions =
         vertices.list([](const Value& item) { return item.vec3(); });
     Mesh mesh;
     for (const Vec3 position : positions) mesh.positions.push_back(to_float3(position));
     if (faces.size() == 0) faces.refuse("a table of faces");
     faces.each([&](const Value& face) {
-        if (face.size() < 3) face.refuse("a table of 3 indices or more");
+        check_corner_count(face, 3);
+        script.lua->check_limits(2 * mesh.indices.size() * sizeof(std::uint32_t));
         std::vector<Vec3> corners;
         const std::vector<std::uint32_t> indices = face.list([&](const Value& item) {
             const std::int64_t index = std::int64_t{item.integer()} - first_index;
@@ -193,7 +211,7 @@ void bind_assets(Script& script) {
     bind_shapes(script);
     lua.define("rastrum", "mesh", [&](Call& call) {
         script.require_building();
-        call.give(script.scene.add_mesh(to_mesh(call.next())));
+        call.give(script.scene.add_mesh(to_mesh(script, call.next())));
     });
     lua.define("rastrum", "material",
                [&](Call& call) { call.give(to_material(script, call.next())); });

@@ -42,6 +42,6 @@ Vec3 read_factors(Call& call);
 MaterialId to_material(Script& script, const Value& value);
 
 /// A mesh from tables of vertices and of polygons, whose indices count from `first_index`.
-Mesh polygon_mesh(const Value& vertices, const Value& faces, int first_index);
+Mesh polygon_mesh(const Script& script, const Value& vertices, const Value& faces, int first_index);
 
 }  // namespace rastrum::lua

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
+#include <optional>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -74,6 +74,19 @@ std::uint64_t Heap::serial_of(lua_State* state, int index) {
         lua_pop(state, 1);
     }
     return (static_cast<const Header*>(block) - 1)->serial;
+}
+
+void push_first_key(lua_State* state) {
+    const int table = lua_gettop(state), first = table + 1;
+    lua_pushnil(state);
+    std::optional<SortKey> least;
+    for (lua_pushnil(state); lua_next(state, table) != 0;) {
+        lua_pop(state, 1);
+        if (const SortKey key = sort_key(state, -1); !least || key < *least) {
+            least = key;
+            lua_copy(state, -1, first);
+        }
+    }
 }
 
 void sort_keys(lua_State* state) {

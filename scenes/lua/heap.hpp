@@ -33,4 +33,7 @@ private:
 /// then strings by their bytes, booleans, and objects in the order they were made.
 void sort_keys(lua_State* state);
 
+/// Pushes the first of those keys, or nil, without sorting the rest.
+void push_first_key(lua_State* state);
+
 }  // namespace rastrum::lua

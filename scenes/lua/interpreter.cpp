@@ -101,6 +101,13 @@ std::string Interpreter::too_large() const {
         "the script needs more than its limit of {} MB; --script-megabytes raises it", megabytes_);
 }
 
+std::size_t Interpreter::byte_limit() const { return std::min(megabytes_, SIZE_MAX >> 21) << 20; }
+
+void Interpreter::check_limits(std::size_t more_bytes) const {
+    if (expired_) throw InputError(too_slow());
+    if (footprint_() + more_bytes > byte_limit()) throw InputError(too_large());
+}
+
 void Interpreter::check_time(lua_State* thread, lua_Debug* /*event*/) {
     if (!of(thread).expired_) return;
     // From now on every instruction fails, so catching the error gains nothing.
@@ -182,7 +189,7 @@ void Interpreter::compile(lua_State* thread, std::string_view source, const std:
 /// own. If that does not stop when told to, it is cut off from the host and left behind.
 int Interpreter::resume_within_time(lua_State* thread, int arguments) {
     std::packaged_task<int()> task([this, thread, arguments] {
-        heap_.limit = std::min(megabytes_, SIZE_MAX >> 21) << 20;
+        heap_.limit = byte_limit();
         int results = 0;
         const int status = lua_resume(thread, nullptr, arguments, &results);
         heap_.limit = SIZE_MAX;  // Outside a run, nothing could catch a refusal.

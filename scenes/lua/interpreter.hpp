@@ -57,6 +57,10 @@ public:
     /// Throws SourceError.
     Value run(int function, std::optional<double> argument = {});
 
+    /// For host code that could run long: throws once the time is up, or if the host cannot take
+    /// `more_bytes`.
+    void check_limits(std::size_t more_bytes = 0) const;
+
     /// The innermost line of a script that a coroutine is running.
     SourceLine line_in(lua_State* thread) const;
 
@@ -77,6 +81,7 @@ private:
     int call_host(const Binding& binding, lua_State* thread);
     int resume_within_time(lua_State* thread, int arguments);
     std::string located(std::string message, SourceLine at) const;
+    std::size_t byte_limit() const;
     std::string too_slow() const;
     std::string too_large() const;
 

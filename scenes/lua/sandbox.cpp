@@ -47,6 +47,10 @@ void install_sandbox(Script& script) {
     lua.define("_host", "serial", [](Call& call) {
         call.give_integer(static_cast<lua_Integer>(Heap::serial_of(call.state(), 1)));
     });
+    lua.define("_host", "first_key", [](Call& call) {
+        push_first_key(call.state());
+        call.give_top();
+    });
     lua.define("_host", "sorted_keys", [](Call& call) {
         sort_keys(call.state());
         call.give_top();

@@ -177,18 +177,24 @@ end
 local walks = raw_setmetatable({}, { __mode = "k" })
 
 function next(object, key)
-  if key == nil and raw_next(object) == nil then return nil end
+  if type(object) ~= "table" then error(format("next needs a table, not a %s value", type(object))) end
+  if key == nil then
+    walks[object] = nil
+    key = host.first_key(object)
+    if key == nil then return nil end
+    return key, rawget(object, key)
+  end
   local walk = walks[object]
-  if key == nil or not (walk and walk.positions[key]) then
+  if not (walk and walk.positions[key]) then
     local present = {}
     for other in raw_next, object do present[other] = true end
     -- A key may be cleared during a walk, and must keep its place.
-    if key ~= nil then present[key] = true end
+    present[key] = true
     walk = { keys = host.sorted_keys(present), positions = present }
     for i = 1, #walk.keys do present[walk.keys[i]] = i end
     walks[object] = walk
   end
-  local found, value = first_present(object, walk.keys, (walk.positions[key] or 0) + 1)
+  local found, value = first_present(object, walk.keys, walk.positions[key] + 1)
   return found, value
 end
 

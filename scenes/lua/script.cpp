@@ -85,9 +85,15 @@ NodeId Script::load_model(const std::string& name, Scene& into,
     return request.parent;
 }
 
+void Script::charge(std::size_t bytes) {
+    lua->check_limits(bytes);
+    charged_bytes_ += bytes;
+}
+
+// A trace must not throw, so this is counted now and checked when the host's call returns.
 void Script::print(std::string text) {
     if (!options.script.on_print) return;
-    charge(2 * sizeof(Message) + text.size());
+    charged_bytes_ += 2 * sizeof(Message) + text.size();
     messages_.push_back({std::move(text), false});
 }
 

@@ -41,8 +41,8 @@ public:
     /// Adds a model, without its cameras and lights, under a new node.
     NodeId load_model(const std::string& name, Scene& into, const LoadOptions& model_options) const;
 
-    /// Counts memory that the scene's nodes, meshes and materials do not show.
-    void charge(std::size_t bytes) { charged_bytes_ += bytes; }
+    /// Counts memory that the scene's nodes, meshes and materials do not show. Throws past a limit.
+    void charge(std::size_t bytes);
 
     /// Both are held until `deliver_messages`, since the script runs on another thread.
     void print(std::string text);

@@ -39,8 +39,10 @@ const Format& format_of(const std::filesystem::path& path) {
         if (format.suffix == suffix_of(path)) return format;
         suffixes.push_back(format.suffix);
     }
-    throw FileError(path, fmt::format("unknown format; a model's name ends in one of {}",
-                                      fmt::join(suffixes, " ")));
+    throw FileError(
+        path,
+        fmt::format("unknown format; a model's name ends in one of {}, and a script's in .lua",
+                    fmt::join(suffixes, " ")));
 }
 
 void read_naming_the_file(const Format& format, Import& import) {

@@ -84,7 +84,7 @@ void make_mesh(Script& script, Gr& gr, Call& call) {
         GrBinder::give_node(script, gr, call, label, GrGeometry{mesh});
     };
     if (second.is_table()) {
-        give(first, script.scene.add_mesh(polygon_mesh(second, call.next(), 0)));
+        give(first, script.scene.add_mesh(polygon_mesh(script, second, call.next(), 0)));
     } else if (to_lower(second.text()).ends_with(".obj")) {
         give(first, gr.meshes.flat_model(second.text()));
     } else {

@@ -42,7 +42,7 @@ GrDialect Gr::dialect(GrDialect otherwise) const {
 }
 
 Part Gr::copy(NodeId top, GrDialect order, SourceLine at) {
-    return sketch.copy(top, order, add_material({0.5F, 0.5F, 0.5F}, {}, 1), script_.graph, at);
+    return sketch.copy(top, order, add_material({0.5F, 0.5F, 0.5F}, {}, 1), script_, at);
 }
 
 void Gr::add_picture(Part model, GrView view, SourceLine at) {

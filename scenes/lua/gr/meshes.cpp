@@ -43,6 +43,21 @@ double segments_needed(const Matrix4& world_from_sphere, Vec3 eye, double focal_
     return std::numbers::pi * std::sqrt(radius / tangent * focal_pixels / kUnseenPixels);
 }
 
+struct SphereUse {
+    int segments;
+    int instances = 0;
+};
+
+/// Spheres that want more than this between them must hide each other many times over.
+constexpr double kSphereTriangleBudget = 1e8;
+
+double triangle_count(const std::map<NodeId, SphereUse>& uses, int most_segments) {
+    double count = 0;
+    for (const auto& [id, use] : uses)
+        count += use.instances * std::pow(std::min(use.segments, most_segments), 2);
+    return count;
+}
+
 }  // namespace
 
 MeshId GrMeshes::stored(const std::string& key, const std::function<Mesh()>& make) {
@@ -101,19 +116,23 @@ void GrMeshes::round_spheres(NodeId top, Vec3 eye, double focal_pixels) {
     if (coarse == meshes_.end()) return;
     // Beyond this many placements there are more spheres than pixels.
     std::size_t visits_left = 1 << 21;
-    std::map<NodeId, int> segments;
+    std::map<NodeId, SphereUse> uses;
     walk_paths(
         scene, [&](NodeId) { return visits_left > 0 && visits_left-- > 0; },
         [&](NodeId id, const Matrix4& placement) {
             const std::vector<Drawable>& drawn = scene.node(id).drawables;
             if (drawn.empty() || drawn[0].mesh != coarse->second) return;
             const double needed = segments_needed(placement, eye, focal_pixels);
-            int& count = segments.try_emplace(id, kLeastSegments).first->second;
-            while (count < needed && count < kMostSegments) count *= 2;
+            SphereUse& use = uses.try_emplace(id, SphereUse{kLeastSegments}).first->second;
+            ++use.instances;
+            while (use.segments < needed && use.segments < kMostSegments) use.segments *= 2;
         },
         top);
-    for (const auto& [id, count] : segments) {
-        scene.set_drawables(id, {{sphere(count), scene.node(id).drawables[0].material}});
+    int most = kMostSegments;
+    while (most > kLeastSegments && triangle_count(uses, most) > kSphereTriangleBudget) most /= 2;
+    for (const auto& [id, use] : uses) {
+        scene.set_drawables(
+            id, {{sphere(std::min(use.segments, most)), scene.node(id).drawables[0].material}});
     }
 }
 

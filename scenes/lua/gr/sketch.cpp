@@ -35,14 +35,16 @@ NodeId GrSketch::gather_roots(SourceLine at) {
     return group;
 }
 
-Part GrSketch::copy(NodeId top, GrDialect dialect, MaterialId fallback, SceneGraph& graph,
+Part GrSketch::copy(NodeId top, GrDialect dialect, MaterialId fallback, Script& script,
                     SourceLine at) {
     graph_.check_instances(graph_.part(top), at);
+    SceneGraph& graph = script.graph;
     // A shared node is copied once for each material that it inherits.
     using Key = std::pair<NodeId, MaterialId>;
     std::map<Key, Part> copies;
     std::vector<Key> pending;
     const auto copy_of = [&](NodeId id, MaterialId inherited) {
+        script.charge(3 * sizeof(NodeId));
         const Entry& node = entry(id);
         const Key key{id, node.geometry ? inherited : node.material.value_or(inherited)};
         if (const auto found = copies.find(key); found != copies.end()) return found->second;

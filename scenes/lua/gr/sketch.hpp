@@ -7,6 +7,8 @@
 #include <rastrum/load_options.hpp>
 #include <rastrum/scene_graph.hpp>
 
+#include "scenes/lua/script.hpp"
+
 namespace rastrum::lua {
 
 struct GrGeometry {
@@ -32,8 +34,8 @@ public:
     /// A new group over every node that has no parent.
     NodeId gather_roots(SourceLine at);
 
-    /// Copies a subtree into a scene graph. `fallback` is for geometry with no material.
-    Part copy(NodeId top, GrDialect dialect, MaterialId fallback, SceneGraph& graph, SourceLine at);
+    /// Copies a subtree into the script's scene. `fallback` is for geometry with no material.
+    Part copy(NodeId top, GrDialect dialect, MaterialId fallback, Script& script, SourceLine at);
 
 private:
     struct Entry {
