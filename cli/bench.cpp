@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <chrono>
 
 #include <CLI/CLI.hpp>
 
@@ -10,7 +11,6 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/shot.hpp"
-#include "common/support/stage_clock.hpp"
 
 namespace rastrum::cli {
 namespace {
@@ -65,15 +65,16 @@ Status run_bench(Arguments arguments, const CLI::App& command) {
 
     std::vector<bench::Result> results;
     for (const std::string& name : arguments.scenes) {
-        Stopwatch clock;
+        const auto start = std::chrono::steady_clock::now();
         const Shot shot = make_shot(name, arguments, command);
-        const double load_ms = clock.lap();
+        const std::chrono::duration<double, std::milli> load_time =
+            std::chrono::steady_clock::now() - start;
         bench::RaceSettings race = arguments.race;
         if (race.contenders.empty()) race.contenders = default_contenders(shot.options);
         std::vector<bench::Result> rows = bench::race(shot.scene, shot.camera, shot.options, race);
         for (bench::Result& row : rows) {
             row.scene = printable(std::filesystem::path(name).stem().string());
-            row.load_ms = load_ms;
+            row.load_ms = load_time.count();
             if (!arguments.pictures.empty()) save_picture(row, arguments.pictures);
             row.picture = {};
         }
