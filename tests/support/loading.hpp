@@ -35,7 +35,7 @@ std::string load_error_of(const std::filesystem::path& path);
 /// Catch2 names this matcher differently in its versions 2 and 3.
 #define CHECK_CONTAINS(text, part)                         \
     do {                                                   \
-        const std::string whole_text = (text);             \
+        const std::string& whole_text = (text);            \
         CAPTURE(whole_text);                               \
         CHECK(whole_text.find(part) != std::string::npos); \
     } while (false)
