@@ -31,7 +31,7 @@ TEST_CASE("every example draws alike on every backend, and the animated ones mov
         scene.pose(0, 0.3);
         expected.transforms = scene.revisions().transforms;
         CHECK(scene.revisions() == expected);
-        CHECK(first_difference(first, picture_of(scene, {64, 48}, 2)) != "");
+        CHECK_FALSE(first_difference(first, picture_of(scene, {64, 48}, 2)).empty());
     }
     CHECK(count >= 12);
 }

@@ -178,7 +178,8 @@ TEST_CASE_METHOD(Scripts, "the functional notation builds the same hierarchy", "
         end)") + kRender);
     const Frame expected = picture_of(methods, {64, 48});
     CHECK(expected.color.at(30, 24) == Rgba8{0, 255, 0});
-    CHECK(first_difference(picture_of(run(model + kRender), {64, 48}), expected) == "");
+    CHECK_THAT(first_difference(picture_of(run(model + kRender), {64, 48}), expected),
+               Catch::Matchers::Equals(""));
     for (const char* ending : {"", " return n"})
         CHECK(covered_samples(picture_of(run(model + ending), {64, 48})) > 500);
 }
@@ -201,8 +202,7 @@ TEST_CASE_METHOD(Scripts, "what the format forbids is refused at its line", "[gr
           "gr.node('n'):translate(1, 2)", "gr.node('n'):scale(1 / 0, 1, 1)",
           "gr.mesh('m', 'absent.obj')", "gr.mesh('m', {{0, 0, 0}}, {{0, 0, 1}})",
           "gr.node('n'):add_child(r.node {})", "gr.render(gr.node 'n', 'a.png', 0, 9)",
-          "gr.render(gr.node 'n', 'a.png', 9, 9, {0, 0, 0}, {0, 0, 0}, {0, 1, 0}, 50, {0, 0, 0}, "
-          "{})"}) {
+          "gr.node'n':render('a.png', 9, 9, {0,0,0}, {0,0,0}, {0,1,0}, 50, {0,0,0}, {})"}) {
         CAPTURE(source);
         CHECK(error_of(std::string("\n") + source).starts_with("scene.lua:2: "));
     }

@@ -122,7 +122,7 @@ TEST_CASE_METHOD(Scripts, "moving the camera equals moving the world by the inve
     const Frame moved_camera = picture("move", "r.matrix()"),
                 moved_world = picture("r.matrix()", "move:inverse()");
     CHECK(covered_samples(moved_camera) > 1000);
-    CHECK(first_difference(moved_camera, moved_world) == "");
+    CHECK_THAT(first_difference(moved_camera, moved_world), Catch::Matchers::Equals(""));
 }
 
 TEST_CASE_METHOD(Scripts, "the two stacks of OpenGL give the picture of a camera", "[fronts]") {
@@ -137,7 +137,7 @@ TEST_CASE_METHOD(Scripts, "the two stacks of OpenGL give the picture of a camera
         r.draw(r.torus()))"),
                                     kSize);
     CHECK(covered_samples(camera) > 100);
-    CHECK(first_difference(stacks, camera) == "");
+    CHECK_THAT(first_difference(stacks, camera), Catch::Matchers::Equals(""));
 }
 
 TEST_CASE_METHOD(Scripts, "a 2D scene is head-on, unlit and painted in the order written",
@@ -216,8 +216,9 @@ TEST_CASE_METHOD(Scripts, "a frame of many batches has the bits of a frame of on
     const Frame whole = render_everywhere(scene, camera, wanted);
     CHECK(covered_samples(whole) > 500);
     for (const std::uint32_t batch : {7U, 64U}) {
-        CHECK(first_difference(whole, render_everywhere(scene, camera, wanted,
-                                                        {.batch_instances = batch})) == "");
+        CHECK_THAT(first_difference(
+                       whole, render_everywhere(scene, camera, wanted, {.batch_instances = batch})),
+                   Catch::Matchers::Equals(""));
     }
 }
 

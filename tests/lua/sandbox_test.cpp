@@ -89,8 +89,7 @@ TEST_CASE_METHOD(Scripts, "a runaway allocation stops at the limit, which can be
           "r.begin 'points' while true do r.vertex(0, 0) end", "for i = 1, 1e9 do r.sphere(i) end",
           "n = gr.node 'n' while true do n:add_child(gr.cube 'c') end",
           "while true do print 'more' end",
-          "f, all = {}, {} for i = 1, 3e4 do f[i] = 1 all[i] = f end r.mesh { positions = {{0, 0, "
-          "0}}, faces = all }"}) {
+          "f={} a={} for i=1,3e4 do f[i],a[i]=1,f end r.mesh{positions={{0,0,0}},faces=a}"}) {
         CAPTURE(source);
         const std::string message = error_of(source);
         CHECK_CONTAINS(message, "scene.lua:1: ");

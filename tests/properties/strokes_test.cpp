@@ -107,9 +107,10 @@ TEST_CASE("16. a point of size n is a square that covers n times n centres", "[p
     const int side = GENERATE(1, 2, 3, 6);
     const int samples = GENERATE(1, 4);
     const Size size{40, 40};
-    std::vector<Point> centers;
-    for (int i = 0; i < 16; ++i)
-        centers.push_back(corner_of(i % 4 * 8 + 8, i / 4 * 8 + 8) + Point{i % 4, i / 4} * 64);
+    std::vector<Point> centers(16);
+    for (int i = 0; i < 16; ++i) {
+        centers[i] = corner_of(i % 4 * 8 + 8, i / 4 * 8 + 8) + Point{i % 4, i / 4} * 64;
+    }
     const auto rule = [half = 128 * side](const Point* center, Point sample) {
         return in_band(*center - Point{half, 0}, *center + Point{half, 0}, {0, half}, sample);
     };
@@ -119,7 +120,7 @@ TEST_CASE("16. a point of size n is a square that covers n times n centres", "[p
     const auto hits_of = [&](const std::vector<Point>& points) {
         const auto hits = require_coverage(strokes(Topology::points, points, size),
                                            options_for(size, samples), rule, material);
-        return std::accumulate(hits.begin(), hits.end(), 0);
+        return std::accumulate(hits.begin(), hits.end(), std::int64_t{0});
     };
     CHECK(hits_of(centers) == 16 * side * side * samples);
     // A centre beyond the border still shows the part of its square that is inside.
