@@ -39,7 +39,9 @@ public:
         scene_.update(device_, scene);
     }
 
-    Allocator host_allocator() const override { return device_.pinned_allocator(); }
+    Allocator host_allocator(HostAccess access) const override {
+        return device_.pinned_allocator(access);
+    }
 
     void draw(const DrawCall& call) override {
         device_.mark(nullptr);

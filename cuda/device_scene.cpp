@@ -48,9 +48,9 @@ void DeviceScene::upload_materials(Device& device, const PreparedMaterials& mate
 
     std::vector<TextureRecord> records = materials.textures;
     for (std::size_t index = 0; index < records.size(); ++index) {
-        DeviceArray<Texel>& texels = chains_[materials.chain_keys[index]];
-        if (texels.size() == 0) texels.assign(device, materials.chains[index].texels);
-        records[index].texels = texels.data();
+        DeviceArray<std::int32_t>& words = chains_[materials.chain_keys[index]];
+        if (words.size() == 0) words.assign(device, materials.chains[index].words);
+        records[index].words = words.data();
     }
     textures_.assign(device, records);
     materials_.assign(device, materials.records);

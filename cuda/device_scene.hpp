@@ -30,7 +30,7 @@ private:
     DeviceArray<MeshRecord> meshes_;
     DeviceArray<MaterialRecord> materials_;
     DeviceArray<TextureRecord> textures_;
-    std::map<ChainKey, DeviceArray<Texel>> chains_;
+    std::map<ChainKey, DeviceArray<std::int32_t>> chains_;
 };
 
 }  // namespace rastrum::RASTRUM_GPU

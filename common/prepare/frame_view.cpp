@@ -109,7 +109,7 @@ void add_lights(std::span<const PlacedLight> lights, FrameView& frame) {
             continue;
         }
         frame.lights.push_back(record_of(light, frame.view_from_world * world_from_light));
-        view.has_positional_light |= light.kind != LightKind::directional;
+        view.needs_positions |= light.kind != LightKind::directional;
     }
     view.light_count = static_cast<std::int32_t>(frame.lights.size());
 }
@@ -182,9 +182,8 @@ FrameView make_frame_view(const PreparedHierarchy& hierarchy, const Presentation
     view.background = premultiplied(
         options.background.value_or(presentation.background.value_or(kDefaultBackground)),
         view.encoding);
-    add_lights(
-        options.shading == Shading::automatic ? hierarchy.lights : std::span<const PlacedLight>{},
-        frame);
+    if (options.shading == Shading::automatic) add_lights(hierarchy.lights, frame);
+    if (options.shading == Shading::phong) add_lights({}, frame);
     return frame;
 }
 

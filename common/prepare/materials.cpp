@@ -45,6 +45,8 @@ std::int32_t style_of(const Material& material, Shading shading) {
     if (material.alpha_mode == AlphaMode::blend) bits |= style::kBlended;
     if (material.base_color_map || material.emissive_map || material.normal_map)
         bits |= style::kMapped;
+    const bool second_set = material.base_color_map && material.base_color_map->uv_set != 0;
+    if (second_set || material.emissive_map || material.normal_map) bits |= style::kDetailed;
     if (shading == Shading::wireframe) bits |= style::kWireframe;
     return bits;
 }
@@ -54,12 +56,13 @@ class ChainList {
 public:
     explicit ChainList(const Scene& scene) : scene_(scene) {}
 
-    MapRecord add(const std::optional<TextureMap>& map, Encoding encoding) {
+    MapRecord add(const std::optional<TextureMap>& map, MipFormat format) {
         if (!map) return {};
         const Sampler& sampler = map->sampler;
-        const ChainKey key{scene_.texture_revision(map->texture),
-                           {encoding, sampler.wrap_u == Wrap::repeat,
-                            sampler.wrap_v == Wrap::repeat, sampler.mip != MipFilter::none}};
+        format.repeats_u = sampler.wrap_u == Wrap::repeat;
+        format.repeats_v = sampler.wrap_v == Wrap::repeat;
+        format.has_mips = sampler.mip != MipFilter::none;
+        const ChainKey key{scene_.texture_revision(map->texture), format};
         const auto [entry, added] =
             indices_.try_emplace(key, static_cast<std::int32_t>(keys_.size()));
         if (added) {
@@ -79,7 +82,7 @@ public:
         }
         std::vector<std::size_t> missing;
         for (std::size_t index = 0; index < keys_.size(); ++index) {
-            if (result.chains[index].texels.empty()) missing.push_back(index);
+            if (result.chains[index].words.empty()) missing.push_back(index);
         }
         // A decoder is serial, so the largest must start first.
         std::ranges::sort(missing, std::greater{},
@@ -114,9 +117,10 @@ MaterialRecord record_of(const Material& material, ChainList& chains) {
     return {quad(material.base_color, material.base_color.a),
             quad(material.specular, material.shininess),
             quad(material.emissive, static_cast<float>(material.reflectance)),
-            chains.add(material.base_color_map, Encoding::srgb),
-            chains.add(material.emissive_map, Encoding::srgb),
-            chains.add(material.normal_map, Encoding::linear),
+            chains.add(material.base_color_map,
+                       {.has_alpha = material.alpha_mode != AlphaMode::opaque}),
+            chains.add(material.emissive_map, {.has_alpha = false}),
+            chains.add(material.normal_map, {.encoding = Encoding::linear, .has_alpha = false}),
             material.normal_scale,
             material.alpha_cutoff,
             material.line_width,

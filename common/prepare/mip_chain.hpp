@@ -13,12 +13,12 @@ namespace rastrum {
 struct MipFormat {
     Encoding encoding = Encoding::srgb;  ///< Of the image's colour. Alpha is always linear.
     bool repeats_u = true, repeats_v = true;
-    bool has_mips = true;
+    bool has_mips = true, has_alpha = true;
     friend auto operator<=>(const MipFormat&, const MipFormat&) = default;
 };
 
 struct MipChain {
-    Buffer<Texel> texels;
+    Buffer<std::int32_t> words;
     TextureRecord record;
 };
 

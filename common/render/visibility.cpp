@@ -17,7 +17,8 @@ void Visibility::merge(const DrawCall& call) {
     parallel_each(owners_.size(), kGrain, [&](std::size_t index) {
         const Key key = call.targets.keys[index];
         if (id_of(key) == 0) return;
-        const std::uint32_t number = batch.numbers[instance_of(batch.data(), slot_of(id_of(key)))];
+        const std::uint32_t number =
+            batch.numbers[instance_of(batch.data(), slot_of(id_of(key)), 0, batch.count)];
         owners_[index] = std::max(owners_[index], make_key(depth_of(key), number + 1));
     });
     if ((call.scene.hierarchy().styles & style::kBlended) == 0) return;

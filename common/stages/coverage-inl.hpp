@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "common/stages/viewport-inl.hpp"
 
@@ -68,18 +69,35 @@ RASTRUM_STAGE PixelRect<I> pixels_of_any_sample(const View& view, const Subpixel
                          {view.greatest_offset, view.greatest_offset});
 }
 
+RASTRUM_STAGE std::span<const Subpixel<std::int32_t>> offsets_of(const View& view, int samples) {
+    return {view.sample_offsets.data(), static_cast<std::size_t>(samples)};
+}
+
 /// The side of the smallest square of pixels that holds, for each sample index in turn, all such
 /// samples of the window that are inside the box. 0 when there are none.
 template <class I>
-RASTRUM_STAGE I sample_span(const View& view, const SubpixelBox<I>& box,
-                            const PixelRect<std::int32_t>& window) {
+RASTRUM_STAGE I sample_span(std::span<const Subpixel<std::int32_t>> offsets,
+                            const SubpixelBox<I>& box, const PixelRect<std::int32_t>& window) {
     I span(0);
-    for (int sample = 0; sample < view.samples; ++sample) {
-        const PixelRect<I> pixels = intersection(pixels_of_sample(view, box, sample), window);
+    for (const Subpixel<std::int32_t>& offset : offsets) {
+        const PixelRect<I> pixels = intersection(pixels_within(box, offset, offset), window);
         const I across = pixels.x1 - pixels.x0, down = pixels.y1 - pixels.y0;
         span = max(span, select((across | down) < I(0), I(0), max(across, down) + 1));
     }
     return span;
+}
+
+/// Samples lie on evenly spaced columns and rows. This numbers the gaps between them, each with
+/// the line that ends it, and counts all beyond the window as one. A triangle whose vertices share
+/// a gap covers nothing: a sample on the right or the bottom of its box is never its own.
+RASTRUM_STAGE Subpixel<std::int32_t> sample_gap(const View& view, Subpixel<std::int32_t> at,
+                                                const PixelRect<std::int32_t>& window) {
+    const auto gap = [&](std::int32_t position, std::int32_t first, std::int32_t last) {
+        const std::int32_t inside =
+            clamp(position, first << kSubpixelBits, (last + 1) << kSubpixelBits);
+        return ((inside - view.least_offset - 1) * view.samples) >> kSubpixelBits;
+    };
+    return {gap(at.x, window.x0, window.x1), gap(at.y, window.y0, window.y1)};
 }
 
 RASTRUM_LANES_END

@@ -47,8 +47,9 @@ struct alignas(8) SlotOwner {
     std::int32_t instance, cluster;
 };
 
-RASTRUM_STAGE std::int32_t instance_of(const BatchData& batch, std::uint32_t slot) {
-    std::int32_t low = 0, high = batch.count;
+/// The instance must be at least `low`, and below `high`.
+RASTRUM_STAGE std::int32_t instance_of(const BatchData& batch, std::uint32_t slot, std::int32_t low,
+                                       std::int32_t high) {
     while (high - low > 1) {
         const std::int32_t middle = low + (high - low) / 2;
         if (batch.first_slots[middle] <= slot) {
@@ -60,11 +61,15 @@ RASTRUM_STAGE std::int32_t instance_of(const BatchData& batch, std::uint32_t slo
     return low;
 }
 
-RASTRUM_STAGE SlotOwner owner_of(const SceneData& scene, const BatchData& batch,
-                                 std::uint32_t slot) {
-    const std::int32_t instance = instance_of(batch, slot);
+RASTRUM_STAGE SlotOwner owner_in(const SceneData& scene, const BatchData& batch, std::uint32_t slot,
+                                 std::int32_t instance) {
     return {instance, scene.meshes[batch.instances[instance].mesh()].first_cluster +
                           static_cast<std::int32_t>(slot - batch.first_slots[instance])};
+}
+
+RASTRUM_STAGE SlotOwner owner_of(const SceneData& scene, const BatchData& batch,
+                                 std::uint32_t slot) {
+    return owner_in(scene, batch, slot, instance_of(batch, slot, 0, batch.count));
 }
 
 }  // namespace rastrum

@@ -65,6 +65,12 @@ RASTRUM_STAGE std::int32_t lerp_halves(std::int32_t a, std::int32_t b, std::int3
     return a + low + high * 0x10000;
 }
 
+/// Squares each 15-bit half as a fraction of 2^15, rounding to nearest.
+RASTRUM_STAGE std::int32_t square_halves(std::int32_t value) {
+    const std::int32_t low = value & 0xFFFF, high = value >> 16;
+    return (low * low + 0x4000) >> 15 | ((high * high + 0x4000) >> 15) << 16;
+}
+
 template <class F>
 using IntOf = decltype(bits_of(std::declval<F>()));
 template <class F>
@@ -78,18 +84,21 @@ RASTRUM_STAGE Vector4<L> fetch(const Item* items, const Quad<T>& field, std::int
     return {L(quad.x), L(quad.y), L(quad.z), L(quad.w)};
 }
 
-/// Texels `index` and `index + 1` as four words: red and green, then blue and alpha, of each.
-RASTRUM_STAGE Vector4<std::int32_t> fetch_pair(const Texel* texels, std::int32_t index) {
-    std::array<std::int32_t, 4> words;
-#ifdef __CUDA_ARCH__
-    const int2 left = __ldg(reinterpret_cast<const int2*>(texels + index));
-    const int2 right = __ldg(reinterpret_cast<const int2*>(texels + index + 1));
-    words = {left.x, left.y, right.x, right.y};
-#else
-    __builtin_memcpy(words.data(), texels + index, sizeof(words));
-#endif
-    return {words[0], words[1], words[2], words[3]};
+/// `Count` words from words[Stride * index] on.
+template <int Count, int Stride>
+RASTRUM_STAGE std::array<std::int32_t, Count> fetch_words(const std::int32_t* words,
+                                                          std::int32_t index) {
+    const auto* first = static_cast<const std::int32_t*>(
+        __builtin_assume_aligned(words + std::ptrdiff_t{Stride} * index, Stride * sizeof(*words)));
+    std::array<std::int32_t, Count> result{};
+    RASTRUM_UNROLL
+    for (int word = 0; word < Count; ++word) result[word] = first[word];
+    return result;
 }
+
+/// Tells a cache that `fetch_words` will follow. One lane has nothing to overlap that with.
+RASTRUM_STAGE void expect_words(const std::int32_t* /*words*/, std::size_t /*stride*/,
+                                std::int32_t /*index*/) {}
 
 RASTRUM_STAGE std::int32_t fetch_corners(const Cluster* clusters, std::int32_t cluster,
                                          std::int32_t primitive) {

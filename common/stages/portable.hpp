@@ -23,6 +23,14 @@
 #define RASTRUM_STAGE RASTRUM_HOST_DEVICE inline
 #endif
 
+/// A large stage that many frames never reach. A CPU keeps it out of its callers' loops; a GPU
+/// inlines it, since a call would move its arguments from registers to memory.
+#ifdef __CUDA_ARCH__
+#define RASTRUM_RARE_STAGE RASTRUM_STAGE
+#else
+#define RASTRUM_RARE_STAGE RASTRUM_HOST_DEVICE __attribute__((noinline, flatten))
+#endif
+
 /// Every `*-inl.hpp` header stands between these two. A file that compiles the stages for an
 /// instruction set defines them first, to give that copy its own namespace and target.
 #ifndef RASTRUM_LANES_BEGIN

@@ -53,9 +53,11 @@ struct MeshRecord {
     std::int32_t first_cluster, cluster_count;
 };
 
-/// Four channels of 15 bits, in linear light.
-struct alignas(8) Texel {
-    std::int16_t r, g, b, a;
+/// Textures are filtered as channels of 15 bits in linear light, and stored in one of these ways.
+enum class TexelFormat : std::uint8_t {
+    wide,    ///< Two words: red and green, then blue and alpha, as they are filtered.
+    packed,  ///< One word: the top 10 bits of red, green and blue. There is no alpha.
+    roots,   ///< The same of their square roots, which tells apart every sRGB code.
 };
 inline constexpr int kTexelOne = 32767;
 inline constexpr int kMaxMipLevels = 16;
@@ -64,8 +66,10 @@ inline constexpr int kMaxMipLevels = 16;
 /// has to wrap an index.
 struct TextureRecord {
     std::array<std::int32_t, kMaxMipLevels> level_start;  ///< The index of a level's texel (0, 0).
-    const Texel* texels;
+    const std::int32_t* words;
     std::int32_t width, height, levels;
+    float unit_scale;  ///< Takes the format's brightest value to 1.
+    TexelFormat format;
 };
 
 struct MapRecord {
@@ -96,6 +100,8 @@ inline constexpr std::int32_t kPoints = 1 << 6;
 inline constexpr std::int32_t kWireframe = 1 << 7;
 inline constexpr std::int32_t kMapped = 1 << 8;   ///< The material reads a texture.
 inline constexpr std::int32_t kColored = 1 << 9;  ///< The mesh has vertex colours.
+/// The material reads more than a base colour map on the first UV set.
+inline constexpr std::int32_t kDetailed = 1 << 10;
 
 inline constexpr std::int32_t kTwoSided = kDrawsClockwise | kDrawsCounterClockwise;
 inline constexpr std::int32_t kStroked = kLines | kPoints | kWireframe;

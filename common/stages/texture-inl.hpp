@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/stages/interpolate-inl.hpp"
+#include "common/stages/texels-inl.hpp"
 
 /// Stage 8: texture filtering, in linear light and in 15-bit integers.
 RASTRUM_LANES_BEGIN
@@ -9,18 +10,6 @@ template <class F>
 struct TexCoord {
     Varying<F> u, v;
 };
-
-/// Two channels a word.
-template <class I>
-struct PackedTexel {
-    I red_green, blue_alpha;
-};
-
-template <class I>
-RASTRUM_STAGE PackedTexel<I> lerp(const PackedTexel<I>& a, const PackedTexel<I>& b, I weight) {
-    return {lerp_halves(a.red_green, b.red_green, weight),
-            lerp_halves(a.blue_alpha, b.blue_alpha, weight)};
-}
 
 template <class F>
 RASTRUM_STAGE IntOf<F> weight_of(F fraction) {
@@ -73,28 +62,42 @@ RASTRUM_STAGE Tap<IntOf<F>> tap_at(F coordinate, IntOf<F> size, MaskOf<F> neares
     return {min(round_to_int(whole), size - 1), select(nearest, I(0), weight_of(position - whole))};
 }
 
+/// The four texels of one level that a sample blends.
+template <class I>
+struct Footprint {
+    I top, bottom;  ///< The index of the left texel in each row.
+    I across, down;
+};
+
 template <class F>
-RASTRUM_STAGE PackedTexel<IntOf<F>> sample_level(const TextureRecord& texture, F u, F v,
-                                                 IntOf<F> level, MaskOf<F> nearest) {
+RASTRUM_STAGE Footprint<IntOf<F>> footprint_in(const TextureRecord& texture, F u, F v,
+                                               IntOf<F> level, MaskOf<F> nearest) {
     using I = IntOf<F>;
     const I width = max(I(texture.width) >> level, I(1));
     const Tap<I> x = tap_at(u, width, nearest);
     const Tap<I> y = tap_at(v, max(I(texture.height) >> level, I(1)), nearest);
     const I pitch = width + 2;
-    const I first = lookup(texture.level_start, level) + y.index * pitch + x.index;
-    const Vector4<I> top = fetch_pair(texture.texels, first);
-    const Vector4<I> bottom = fetch_pair(texture.texels, first + pitch);
-    return lerp(lerp<I>({top.x, top.y}, {top.z, top.w}, x.weight),
-                lerp<I>({bottom.x, bottom.y}, {bottom.z, bottom.w}, x.weight), y.weight);
+    const I top = lookup(texture.level_start, level) + y.index * pitch + x.index;
+    const std::size_t stride = texture.format == TexelFormat::wide ? 2 : 1;
+    expect_words(texture.words, stride, top);
+    expect_words(texture.words, stride, top + pitch);
+    return {top, top + pitch, x.weight, y.weight};
 }
 
-/// Linear RGBA from 0 to 1.
+/// Where a sample reads. Finding that is apart from reading it, so that the CPU can do each for
+/// many vectors in turn.
+template <class I>
+struct TexturePlan {
+    Footprint<I> finer, coarser;  ///< The second only where some lane blends it in.
+    I blend;
+};
+
 template <class F>
-RASTRUM_STAGE Vector4<F> sample_texture(const TextureRecord& texture, const Sampler& sampler,
-                                        const TexCoord<F>& at) {
+RASTRUM_STAGE void plan_sample(const TextureRecord& texture, const Sampler& sampler, F u, F v,
+                               F detail, TexturePlan<IntOf<F>>& plan) {
     using I = IntOf<F>;
-    const F u = wrap(at.u.value, sampler.wrap_u), v = wrap(at.v.value, sampler.wrap_v);
-    const F detail = level_of_detail(texture, at);
+    u = wrap(u, sampler.wrap_u);
+    v = wrap(v, sampler.wrap_v);
     const MaskOf<F> nearest =
         select(detail > F(0.0F), I(std::int32_t{sampler.minify == Filter::nearest}),
                I(std::int32_t{sampler.magnify == Filter::nearest})) != I(0);
@@ -103,16 +106,41 @@ RASTRUM_STAGE Vector4<F> sample_texture(const TextureRecord& texture, const Samp
     F level = clamp(detail, F(0.0F), F(to_float(last_level)));
     if (sampler.mip == MipFilter::nearest) level = floor(level + 0.5F);
     const F finer = floor(level);
-    const I blend = weight_of(level - finer);
-
-    PackedTexel<I> texel = sample_level(texture, u, v, round_to_int(finer), nearest);
-    if (any(blend != I(0))) {
-        const I coarser = min(round_to_int(finer) + 1, I(last_level));
-        texel = lerp(texel, sample_level(texture, u, v, coarser, nearest), blend);
+    plan.blend = weight_of(level - finer);
+    plan.finer = footprint_in(texture, u, v, round_to_int(finer), nearest);
+    if (any(plan.blend != I(0))) {
+        plan.coarser =
+            footprint_in(texture, u, v, min(round_to_int(finer) + 1, I(last_level)), nearest);
     }
-    return Vector4<F>{to_float(texel.red_green & 0xFFFF), to_float(texel.red_green >> 16),
-                      to_float(texel.blue_alpha & 0xFFFF), to_float(texel.blue_alpha >> 16)} *
-           F(1.0F / kTexelOne);
+}
+
+template <class I>
+RASTRUM_STAGE Texel<I> blend_footprint(const TextureRecord& texture, const Footprint<I>& at) {
+    const auto top = fetch_pair(texture, at.top), bottom = fetch_pair(texture, at.bottom);
+    return lerp(lerp(top[0], top[1], at.across), lerp(bottom[0], bottom[1], at.across), at.down);
+}
+
+/// Linear RGBA from 0 to 1.
+template <class F>
+RASTRUM_STAGE Vector4<F> read_sample(const TextureRecord& texture,
+                                     const TexturePlan<IntOf<F>>& plan) {
+    using I = IntOf<F>;
+    Texel<I> texel = blend_footprint(texture, plan.finer);
+    if (any(plan.blend != I(0)))
+        texel = lerp(texel, blend_footprint(texture, plan.coarser), plan.blend);
+    const float scale = texture.unit_scale;
+    return {
+        to_float(texel.red_green & 0xFFFF) * scale, to_float(texel.red_green >> 16) * scale,
+        to_float(texel.blue_alpha & 0xFFFF) * scale,
+        texture.format == TexelFormat::wide ? to_float(texel.blue_alpha >> 16) * scale : F(1.0F)};
+}
+
+template <class F>
+RASTRUM_STAGE Vector4<F> sample_texture(const TextureRecord& texture, const Sampler& sampler,
+                                        const TexCoord<F>& at) {
+    TexturePlan<IntOf<F>> plan{};
+    plan_sample(texture, sampler, at.u.value, at.v.value, level_of_detail(texture, at), plan);
+    return read_sample<F>(texture, plan);
 }
 
 RASTRUM_LANES_END

@@ -52,7 +52,7 @@ struct View {
     std::array<float, 3> ambient;
     const LightRecord* lights;
     std::int32_t light_count;
-    bool has_positional_light;
+    bool needs_positions;
     bool shows_normals;
 
     Vector4<float> background;  ///< Linear and premultiplied.

@@ -73,8 +73,8 @@ RASTRUM_STAGE void describe_instance(const TiledDraw& draw, std::int32_t index,
 
 /// An instance no larger than a tile is binned whole, and its clusters are never looked at if it
 /// turns out to be hidden.
-inline void bin_instance_range(const TiledDraw& draw, std::int32_t begin, std::int32_t end,
-                               Bins& bins) {
+RASTRUM_HOT_LOOP inline void bin_instance_range(const TiledDraw& draw, std::int32_t begin,
+                                                std::int32_t end, Bins& bins) {
     const Instance* instances = draw.call.batch.instances.data();
     const MeshRecord* meshes = draw.scene.meshes;
     for (std::int32_t first = begin; first < end; first += kLanes) {
@@ -98,8 +98,8 @@ inline void bin_instance_range(const TiledDraw& draw, std::int32_t begin, std::i
     }
 }
 
-inline void bin_cluster_range(const TiledDraw& draw, std::int32_t instance, std::int32_t begin,
-                              std::int32_t end, Bins& bins) {
+RASTRUM_HOT_LOOP inline void bin_cluster_range(const TiledDraw& draw, std::int32_t instance,
+                                               std::int32_t begin, std::int32_t end, Bins& bins) {
     BinnedClusters part{};
     describe_instance(draw, instance, part);
     part.cluster += begin;

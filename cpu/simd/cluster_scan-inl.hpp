@@ -4,6 +4,7 @@
 
 #include "common/stages/assemble-inl.hpp"
 #include "cpu/simd/block_scan-inl.hpp"
+#include "cpu/simd/small_scan-inl.hpp"
 
 RASTRUM_LANES_BEGIN
 
@@ -14,15 +15,19 @@ public:
     ClusterScanner(ZTile& tile, FragmentQueue& fragments)
         : tile_(tile), fragments_(fragments), blocks_(tile, fragments) {}
 
-    void start(const ShadingData& data) {
+    /// `expects_misses` says that the scene's clusters are too many for the cache.
+    void start(const ShadingData& data, bool expects_misses) {
+        expects_misses_ = expects_misses;
         data_ = &data;
         blocks_.start(data.view);
     }
 
-    /// `item` is a single cluster.
-    __attribute__((noinline)) void draw(const BinnedClusters& item) {
+    /// `item` is a single cluster. Its small triangles may wait for those of the next.
+    RASTRUM_HOT_LOOP void draw(const BinnedClusters& item) {
         const Cluster& cluster = data_->scene.clusters[item.cluster];
         const ClusterSize size = data_->scene.cluster_sizes[item.cluster];
+        const bool plain = !has_any(std::int32_t{item.style}, style::kMasked | style::kBlended);
+        if (!plain) flush();
         fragments_.start(*data_, {item.instance, item.cluster}, item.style);
         first_id_ = make_id(item.slot, 0);
         if (has_any(std::int32_t{item.style}, style::kStroked)) {
@@ -30,12 +35,31 @@ public:
                 draw_in_full(item, primitive);
         } else {
             transform_vertices(item, cluster, size.vertices);
-            const Counts counts = sort_triangles(cluster, size.primitives, item.style);
-            scan_small<2>(tiny_, counts.tiny);
-            scan_small<kBlockSide>(small_, counts.small);
+            const Counts counts =
+                data_->view.samples == 1
+                    ? sort_triangles(cluster, size.primitives, item.style, 1)
+                    : sort_triangles(cluster, size.primitives, item.style, data_->view.samples);
+            if (expects_misses_ &&
+                4 * (counts.tiny + counts.small + counts.large) > size.primitives) {
+                prefetch(std::span(
+                    data_->scene.vertices + std::ptrdiff_t{item.cluster} * kClusterVertices,
+                    size.vertices));
+            }
+            hold(tiny_, counts.tiny, tiny_triangles_);
+            hold(small_, counts.small, small_triangles_);
             for (int index = 0; index < counts.large; ++index) draw_large(item, large_[index]);
         }
+        if (!plain ||
+            std::max(tiny_triangles_.size(), small_triangles_.size()) > SmallTriangles<2>::kEnough)
+            flush();
+    }
+
+    /// Brings the z-buffer up to date with all that was drawn.
+    RASTRUM_STAGE void flush() {
+        tiny_triangles_.draw(data_->view);
+        small_triangles_.draw(data_->view);
         fragments_.flush();
+        tile_.settle();
     }
 
 private:
@@ -81,82 +105,54 @@ private:
 
     /// Drops the triangles that face away or hold no sample of the tile, and lists the others.
     RASTRUM_STAGE Counts sort_triangles(const Cluster& cluster, int count,
-                                        std::int32_t instance_style) {
-        const View& view = data_->view;
-        Counts counts;
+                                        std::int32_t instance_style, int samples) {
+        const auto offsets = offsets_of(data_->view, samples);
+        alignas(64) List survivors, spans;
+        int survivor_count = 0;
         for (int first = 0; first < count; first += kLanes) {
+            // The corners past the last triangle are all 0, which has no area.
             const Ints corners = load(&cluster.corners[first]);
             const ScreenTriangle<Floats> triangle = triangles_at(corners);
             const SubpixelBox<Ints> box = box_of(triangle);
-            const Mask present = first_lanes(count - first);
+            const Ints in_tile = sample_span(offsets, box, tile_.window());
             const Mask unprojected = box.low.x == Ints(kUnprojected);
-            const Mask compact = !unprojected && extent_of(box) <= Ints(kCompactExtent);
-
-            Ints span = sample_span(view, box, tile_.window());
-            span = select(
-                present && !(compact && is_culled(compact_area(triangle, compact), instance_style)),
-                select(unprojected, Ints(kMaxTileSize), span), Ints(0));
-            const Ints entry = corners | (lane_index() + first) << kIndexShift;
+            const Mask wide = unprojected || extent_of(box) > Ints(kCompactExtent);
+            Ints span =
+                select(is_culled(compact_area(triangle, wide), instance_style), Ints(0), in_tile);
+            if (any(wide)) {
+                const Mask kept = first_lanes(count - first) && (unprojected || in_tile > Ints(0));
+                span = select(wide, select(kept, Ints(kMaxTileSize), Ints(0)), span);
+            }
             const Mask drawn = span > Ints(0);
-            const Mask tiny = compact && span <= Ints(2),
-                       small = compact && span <= Ints(kBlockSide);
-            append(tiny_, counts.tiny, drawn && tiny, entry);
-            append(small_, counts.small, small && !tiny, entry);
-            append(large_, counts.large, drawn && !small, entry);
+            store_packed(drawn, span, &spans[survivor_count]);
+            append(survivors, survivor_count, drawn,
+                   corners | (lane_index() + first) << kIndexShift);
+        }
+
+        Counts counts;
+        for (int first = 0; first < survivor_count; first += kLanes) {
+            const Ints entry = load(&survivors[first]), span = load(&spans[first]);
+            const Mask present = first_lanes(survivor_count - first);
+            append(tiny_, counts.tiny, present && span <= Ints(2), entry);
+            append(small_, counts.small, present && span > Ints(2) && span <= Ints(kBlockSide),
+                   entry);
+            append(large_, counts.large, present && span > Ints(kBlockSide), entry);
         }
         return counts;
     }
 
     /// Vectors wrap round where a triangle is not compact, but a lone int must not overflow.
-    RASTRUM_STAGE static Ints compact_area(const ScreenTriangle<Floats>& triangle, Mask compact) {
-        return kLanes > 1 || any(compact) ? doubled_area<Ints>(triangle) : Ints(0);
+    RASTRUM_STAGE static Ints compact_area(const ScreenTriangle<Floats>& triangle, Mask wide) {
+        return kLanes > 1 || !any(wide) ? doubled_area<Ints>(triangle) : Ints(0);
     }
 
-    /// For triangles whose samples of any one index lie within a square of `Side` pixels.
     template <int Side>
-    RASTRUM_STAGE void scan_small(const List& list, int count) {
-        const View& view = data_->view;
+    RASTRUM_STAGE void hold(const List& list, int count, SmallTriangles<Side>& triangles) const {
         for (int first = 0; first < count; first += kLanes) {
-            const Mask present = first_lanes(count - first);
-            const Ints entry = select(present, load(&list[first]), Ints(list[first]));
-            const ScreenTriangle<Floats> triangle = triangles_at(entry);
-            const TriangleSetup<Floats> setup =
-                set_up(triangle, to_float(doubled_area<Ints>(triangle)));
-            const Ints id = (entry >> kIndexShift) | static_cast<std::int32_t>(first_id_);
-            for (int sample = 0; sample < view.samples; ++sample) {
-                PixelRect<Ints> pixels =
-                    intersection(pixels_of_sample(view, setup.box, sample), tile_.window());
-                pixels.x1 = select(present, pixels.x1, Ints(-1));
-                scan_square<Side>(setup, pixels, sample, id);
-            }
-        }
-    }
-
-    template <int Side>
-    RASTRUM_STAGE void scan_square(const TriangleSetup<Floats>& setup,
-                                   const PixelRect<Ints>& pixels, int sample, Ints id) {
-        const Subpixel<std::int32_t> offset = data_->view.sample_offsets[sample];
-        const Subpixel<Ints> corner = position_in_pixel(pixels.x0, pixels.y0, offset);
-        const std::array<Ints, 3> at_corner{edge_value<Ints>(setup.edges[0], corner),
-                                            edge_value<Ints>(setup.edges[1], corner),
-                                            edge_value<Ints>(setup.edges[2], corner)};
-        fragments_.make_room();
-        for (int down = 0; down < Side; ++down) {
-            const Ints row = pixels.y0 + down;
-            const Mask in_rows = row <= pixels.y1 && pixels.x0 <= pixels.x1;
-            if (!any(in_rows)) break;
-            RASTRUM_UNROLL
-            for (int across = 0; across < Side; ++across) {
-                const Ints column = pixels.x0 + across;
-                const auto value = [&](int edge) {
-                    return at_corner[edge] + setup.edges[edge].dx * (down * kSubpixelsPerPixel) -
-                           setup.edges[edge].dy * (across * kSubpixelsPerPixel);
-                };
-                const Mask covered =
-                    in_rows && column <= pixels.x1 && (value(0) | value(1) | value(2)) >= Ints(0);
-                fragments_.push(covered, tile_.address_of(column, row, sample),
-                                depth_at(setup.depth, position_in_pixel(column, row, offset)), id);
-            }
+            const Ints entry = load(&list[first]);
+            triangles.add(triangles_at(entry),
+                          (entry >> kIndexShift) | static_cast<std::int32_t>(first_id_),
+                          min(count - first, kLanes));
         }
     }
 
@@ -175,7 +171,7 @@ private:
     }
 
     /// The path of the reference, for lines, points and triangles that need clipping.
-    __attribute__((noinline)) void draw_in_full(const BinnedClusters& item, int primitive) {
+    RASTRUM_HOT_LOOP void draw_in_full(const BinnedClusters& item, int primitive) {
         const SceneData& scene = data_->scene;
         const ClipCorners corners =
             transform_primitive(fetch_transform<float>(data_->instances, item.instance),
@@ -188,7 +184,10 @@ private:
     ZTile& tile_;
     FragmentQueue& fragments_;
     BlockScanner blocks_;
+    SmallTriangles<2> tiny_triangles_{tile_, fragments_};
+    SmallTriangles<kBlockSide> small_triangles_{tile_, fragments_};
     const ShadingData* data_ = nullptr;
+    bool expects_misses_ = false;
     PrimitiveId first_id_ = 0;
     VertexTable vertices_;
     alignas(64) List tiny_{}, small_{}, large_{};

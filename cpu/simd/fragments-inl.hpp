@@ -15,14 +15,14 @@ struct LooseFragment {
     std::int32_t address;
 };
 
-/// Covered samples of one cluster, packed out of sparse vectors and waiting for the z-test.
+/// Covered samples, packed out of sparse vectors and waiting for the z-test.
 class FragmentQueue {
 public:
     explicit FragmentQueue(ZTile& tile) : tile_(tile) {}
 
     std::vector<LooseFragment> blended;
 
-    /// The queue must be empty.
+    /// The queue must be empty, unless both this cluster and the last are plain.
     RASTRUM_STAGE void start(const ShadingData& data, SlotOwner owner,
                              std::int32_t instance_style) {
         data_ = &data;
@@ -87,20 +87,22 @@ private:
     }
 
     /// A fragment that falls in a hole gets key 0, which never wins.
-    __attribute__((noinline)) void drop_masked() {
+    RASTRUM_HOT_LOOP void drop_masked() {
         const SceneData& scene = data_->scene;
         const MaterialRecord& material =
             scene.materials[data_->instances[owner_.instance].material()];
+        Primitive<Floats> primitive{};
+        Surface<Floats> surface{};
         for (std::size_t first = 0; first < count_; first += kLanes) {
             const Ints id = load(&ids_[first]);
-            const Ints primitive = select(first_lanes(static_cast<std::int32_t>(count_ - first)),
-                                          id, Ints(ids_[first])) &
-                                   (kClusterPrimitives - 1);
+            const Ints index = select(first_lanes(static_cast<std::int32_t>(count_ - first)), id,
+                                      Ints(ids_[first])) &
+                               (kClusterPrimitives - 1);
             const Subpixel<Ints> pixel = tile_.pixel_at(load(&addresses_[first]));
-            Surface<Floats> surface{};
-            interpolate_surface(
-                *data_, find_primitive(scene, owner_.instance, Ints(owner_.cluster), primitive),
-                center_of(pixel.x, pixel.y), surface);
+
+            fetch_primitive(*data_, owner_.instance,
+                            find_vertices(scene, Ints(owner_.cluster), index), primitive);
+            interpolate_surface(*data_, primitive, center_of(pixel.x, pixel.y), surface);
             const Mask solid = passes_alpha_mask(scene, material, surface);
             store(select(solid, id, Ints(0)), &ids_[first]);
             store(select(solid, load(&depths_[first]), Ints(0)), &depths_[first]);

@@ -9,9 +9,18 @@
 
 #include <array>
 #include <bit>
+#include <span>
 
 #include "common/stages/setup-inl.hpp"
 #include "cpu/simd/block-inl.hpp"
+
+/// A function of its own, so that its loop has the registers to itself, with all that it calls
+/// inlined.
+#ifdef NDEBUG
+#define RASTRUM_HOT_LOOP __attribute__((noinline, flatten))
+#else
+#define RASTRUM_HOT_LOOP
+#endif
 
 /// Helpers that are the same for any number of lanes.
 RASTRUM_LANES_BEGIN
@@ -27,10 +36,23 @@ RASTRUM_STAGE void for_each_lane(Mask mask, Visit visit) {
     }
 }
 
+/// Asks for the items to be brought into the cache.
+template <class T>
+RASTRUM_STAGE void prefetch(std::span<T> items) {
+    constexpr std::size_t kCacheLine = 64;
+    const auto* bytes = reinterpret_cast<const char*>(items.data());
+    for (std::size_t offset = 0; offset < items.size_bytes(); offset += kCacheLine)
+        __builtin_prefetch(bytes + offset);
+}
+
 /// A vector, spilled so that its lanes can be read one by one.
 template <class T>
 struct alignas(64) Spilled : std::array<T, kLanes> {
-    RASTRUM_STAGE explicit Spilled(auto vector) { store(vector, this->data()); }
+    RASTRUM_STAGE explicit Spilled(auto vector) {
+        store(vector, this->data());
+        // Keeps it in memory, where a lane is one load away.
+        if constexpr (kLanes > 1) asm("" : "+m"(*this));
+    }
 };
 
 /// The position within its block of each lane's pixel.

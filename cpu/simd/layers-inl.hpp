@@ -59,7 +59,7 @@ public:
     }
 
     /// Lays the fragments of one sample over a vector of pixels, numbered from `first`.
-    __attribute__((noinline)) void composite_over(int first, int sample, Vector4<Floats>& color) {
+    RASTRUM_HOT_LOOP void composite_over(int first, int sample, Vector4<Floats>& color) {
         Spilled<float> red(color.x), green(color.y), blue(color.z), alpha(color.w);
         for (int lane = 0; lane < kLanes; ++lane) {
             const Vector4<float> result = composite(

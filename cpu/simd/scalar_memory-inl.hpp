@@ -18,6 +18,7 @@ inline constexpr int kLanes = 1;
 
 RASTRUM_STAGE std::uint32_t lane_bits(Mask mask) { return mask ? 1 : 0; }
 RASTRUM_STAGE Ints lane_index() { return 0; }
+RASTRUM_STAGE std::int32_t first_lane(Ints value) { return value; }
 RASTRUM_STAGE float least_lane(Floats value) { return value; }
 
 template <Scalar T>

@@ -15,76 +15,96 @@ struct ShadingRequest {
     Subpixel<Ints> at;
 };
 
-/// Shades vectors of fragments. Each stage runs over several vectors before the next starts, so
-/// that the processor overlaps their divisions and cache misses.
+/// Shades vectors of fragments, a group at a time.
 class VectorShader {
 public:
     void start(const ShadingData& data, const SlotOwner* slot_owners) {
         data_ = &data;
         slot_owners_ = slot_owners;
+        cached_ids_ = {};
     }
 
     /// No id may be 0.
     void shade(std::span<const ShadingRequest> requests, Vector4<Floats>* colors) {
         for (std::size_t first = 0; first < requests.size(); first += kGroup) {
-            const std::size_t count = std::min(kGroup, requests.size() - first);
-            for (std::size_t index = 0; index < count; ++index) {
-                interpolate_request(requests[first + index], surfaces_[index]);
-            }
-            texture_surfaces(count);
-            light_surfaces(count, colors + first);
+            const auto group = requests.subspan(first, std::min(kGroup, requests.size() - first));
+            interpolate_mixed(group, interpolate_uniform(group));
+            light(group.size(), colors + first);
         }
     }
 
 private:
     static constexpr std::size_t kGroup = 8;
+    static constexpr std::size_t kCached = 64;
 
-    /// What all lanes share is loaded once and broadcast.
-    __attribute__((noinline)) void interpolate_request(const ShadingRequest& request,
-                                                       Surface<Floats>& surface) const {
-        const ShadingData& data = *data_;
-        const std::int32_t first_id = first_where(first_lanes(1), request.id);
-        const SlotOwner first = slot_owners_[slot_of(first_id)];
-        if (all(request.id == Ints(first_id))) {
-            interpolate_surface(
-                data,
-                find_primitive(data.scene, first.instance, first.cluster, primitive_of(first_id)),
-                request.at, surface);
-            return;
-        }
-        if constexpr (kLanes > 1) {
-            const Ints slot = (request.id >> kPrimitiveBits) & std::int32_t{kSlotLimit - 1};
-            const Ints primitive = request.id & (kClusterPrimitives - 1);
-            Ints instance(first.instance), cluster(first.cluster);
-            if (!all(slot == Ints(static_cast<std::int32_t>(slot_of(first_id))))) {
-                instance = gather(&slot_owners_->instance, slot + slot);
-                cluster = gather(&slot_owners_->cluster, slot + slot);
-            }
-            const auto primitives = find_primitive(data.scene, instance, cluster, primitive);
-            if (all(instance == Ints(first.instance))) {
-                interpolate_surface(
-                    data, PrimitiveRef<std::int32_t, Ints>{first.instance, primitives.vertices},
-                    request.at, surface);
+    /// Takes the requests that show a single primitive, and returns a bit for each of the others.
+    RASTRUM_HOT_LOOP std::uint32_t interpolate_uniform(std::span<const ShadingRequest> group) {
+        std::uint32_t mixed = 0;
+        for (std::size_t index = 0; index < group.size(); ++index) {
+            const std::int32_t id = first_lane(group[index].id);
+            if (all(group[index].id == Ints(id))) {
+                interpolate_surface(*data_, cached(id), group[index].at, surfaces_[index]);
             } else {
-                interpolate_surface(data, primitives, request.at, surface);
+                mixed |= 1U << index;
             }
         }
+        return mixed;
     }
 
-    __attribute__((noinline)) void texture_surfaces(std::size_t count) {
-        for (std::size_t index = 0; index < count; ++index) apply_maps(*data_, surfaces_[index]);
+    /// Neighbouring blocks, in this row and the next, mostly show the same primitives.
+    RASTRUM_STAGE const Primitive<float>& cached(PrimitiveId id) {
+        const std::size_t place = (id + slot_of(id) * 11) % kCached;
+        if (cached_ids_[place] != id) refill(place, id);
+        return cache_[place];
     }
 
-    __attribute__((noinline)) void light_surfaces(std::size_t count,
-                                                  Vector4<Floats>* colors) const {
-        for (std::size_t index = 0; index < count; ++index) {
-            colors[index] = light_surface(data_->view, surfaces_[index]);
+    RASTRUM_HOT_LOOP void refill(std::size_t place, PrimitiveId id) {
+        const SlotOwner owner = slot_owners_[slot_of(id)];
+        fetch_primitive(*data_, owner.instance,
+                        find_vertices(data_->scene, owner.cluster, primitive_of(id)),
+                        cache_[place]);
+        cached_ids_[place] = id;
+    }
+
+    RASTRUM_HOT_LOOP void interpolate_mixed(std::span<const ShadingRequest> group,
+                                            std::uint32_t mixed) {
+        if constexpr (kLanes > 1) {
+            const auto each = [&](auto step) {
+                for (std::uint32_t bits = mixed; bits != 0; bits &= bits - 1)
+                    step(std::countr_zero(bits));
+            };
+            std::array<Ints, kGroup> instances;
+            std::array<std::array<Ints, 3>, kGroup> vertices;
+            each([&](int index) {
+                const Ints id = group[index].id;
+                const auto owner = fetch_words<2, 2>(
+                    &slot_owners_->instance, (id >> kPrimitiveBits) & std::int32_t{kSlotLimit - 1});
+                instances[index] = owner[0];
+                vertices[index] =
+                    find_vertices(data_->scene, owner[1], id & (kClusterPrimitives - 1));
+            });
+            each([&](int index) {
+                const std::int32_t first = first_lane(instances[index]);
+                if (all(instances[index] == Ints(first))) {
+                    fetch_primitive(*data_, first, vertices[index], gathered_);
+                } else {
+                    fetch_primitive(*data_, instances[index], vertices[index], gathered_);
+                }
+                interpolate_surface(*data_, gathered_, group[index].at, surfaces_[index]);
+            });
         }
+    }
+
+    RASTRUM_HOT_LOOP void light(std::size_t count, Vector4<Floats>* colors) {
+        shade_surfaces(*data_, surfaces_, count, colors);
     }
 
     const ShadingData* data_ = nullptr;
     const SlotOwner* slot_owners_ = nullptr;
-    alignas(64) std::array<Surface<Floats>, kGroup> surfaces_;
+    std::array<PrimitiveId, kCached> cached_ids_{};
+    std::array<Primitive<float>, kCached> cache_{};
+    alignas(64) Primitive<Floats> gathered_{};
+    alignas(64) std::array<Surface<Floats>, kGroup> surfaces_{};
 };
 
 /// Scattered fragments, packed into full vectors before they are shaded.

@@ -79,7 +79,8 @@ private:
         for (const auto& worker : workers_) {
             if (worker) reset(*worker);
         }
-        reserve_scratch(slot_owners_, call.batch.slot_end());
+        // Vectors read two owners where they need one.
+        reserve_scratch(slot_owners_, call.batch.slot_end() + 1);
         TiledDraw draw{
             call,
             call.frame.view,

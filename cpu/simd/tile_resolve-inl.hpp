@@ -16,22 +16,10 @@ public:
         : tile_(tile), layers_(layers), shader_(shader) {}
 
     void resolve(const View& view, const Targets& targets) {
-        const Window& window = tile_.window();
-        const int left = window.x0 & -kBlockSide;
-        const int vectors = (window.x1 - left + kBlockSide) / kBlockSide * kVectorsPerBlock;
-        for (int top = window.y0 & -kBlockSide; top <= window.y1; top += kBlockSide) {
-            request_row(view, {left, top}, vectors);
-            shader_.shade({requests_.data(), request_count_}, colors_.data());
-            others_.shade(shader_);
-            encode_row(view, {left, top}, vectors);
-            for (int row = max(top, window.y0); row <= min(top + kBlockSide - 1, window.y1);
-                 ++row) {
-                std::memcpy(
-                    static_cast<void*>(targets.color + index_in(targets.window, window.x0, row)),
-                    &pixels_[(row - top) * kMaxTileSize + window.x0 - left],
-                    width_of(window) * sizeof(Rgba8));
-            }
-        }
+        if (view.samples == 1) resolve_rows<1>(view, targets);
+        if (view.samples == 2) resolve_rows<2>(view, targets);
+        if (view.samples == 4) resolve_rows<4>(view, targets);
+        if (view.samples == 8) resolve_rows<8>(view, targets);
     }
 
     static std::int32_t background_pixel(const View& view) {
@@ -40,6 +28,31 @@ public:
     }
 
 private:
+    template <int Samples>
+    void resolve_rows(const View& view, const Targets& targets) {
+        const Window& window = tile_.window();
+        const int left = window.x0 & -kBlockSide;
+        const int vectors = (window.x1 - left + kBlockSide) / kBlockSide * kVectorsPerBlock;
+        for (int top = window.y0 & -kBlockSide; top <= window.y1; top += kBlockSide) {
+            const auto output = [&](int row) {
+                return std::span(targets.color + index_in(targets.window, window.x0, row),
+                                 width_of(window));
+            };
+            const int first_row = max(top, window.y0),
+                      last_row = min(top + kBlockSide - 1, window.y1);
+            for (int row = first_row; row <= last_row; ++row) prefetch(output(row));
+            request_row<Samples>(view, {left, top}, vectors);
+            shader_.shade({requests_.data(), request_count_}, colors_.data());
+            others_.shade(shader_);
+            encode_row<Samples>(view, {left, top}, vectors);
+            for (int row = first_row; row <= last_row; ++row) {
+                std::memcpy(static_cast<void*>(output(row).data()),
+                            &pixels_[(row - top) * kMaxTileSize + window.x0 - left],
+                            output(row).size_bytes());
+            }
+        }
+    }
+
     static constexpr int kVectorsPerBlock = kBlockPixels / kLanes;
     static constexpr int kRowPixels = kMaxTileSize * kBlockSide;
     using SampleIds = std::array<Ints, kMaxSamples>;
@@ -72,14 +85,14 @@ private:
         return fresh;
     }
 
-    __attribute__((noinline)) void request_row(const View& view, Subpixel<std::int32_t> start,
-                                               int vectors) {
+    template <int Samples>
+    RASTRUM_HOT_LOOP void request_row(const View& view, Subpixel<std::int32_t> start, int vectors) {
         std::size_t count = 0;
         others_.clear();
         for (int index = 0; index < vectors; ++index) {
             const Place place(start, index);
             SampleIds ids;
-            const Mask whole = load_ids(view.samples, place, ids);
+            const Mask whole = load_ids(Samples, place, ids);
             const Subpixel<Ints> lanes = block_pixels(place.first_pixel);
             const Ints column = lanes.x + place.column, row = lanes.y + place.row;
             if (const Mask shown = ids[0] != Ints(0); any(shown)) {
@@ -88,7 +101,7 @@ private:
                     shading_position(view, column, row, 0, whole)};
             }
             if (all(whole)) continue;
-            for (int sample = 1; sample < view.samples; ++sample) {
+            for (int sample = 1; sample < Samples; ++sample) {
                 others_.push(first_seen(ids, sample), ids[sample],
                              shading_position(view, column, row, sample, whole));
             }
@@ -97,8 +110,8 @@ private:
     }
 
     /// Takes the colours back in the order in which `request_row` asked for them.
-    __attribute__((noinline)) void encode_row(const View& view, Subpixel<std::int32_t> start,
-                                              int vectors) {
+    template <int Samples>
+    RASTRUM_HOT_LOOP void encode_row(const View& view, Subpixel<std::int32_t> start, int vectors) {
         const Vector4<Floats> background = broadcast<Floats>(view.background);
         const Ints empty(background_pixel(view));
         const Vector4<Floats>* next_color = colors_.data();
@@ -106,7 +119,7 @@ private:
         for (int index = 0; index < vectors; ++index) {
             const Place place(start, index);
             SampleIds ids;
-            const bool whole = all(load_ids(view.samples, place, ids));
+            const bool whole = all(load_ids(Samples, place, ids));
             const Mask shown = ids[0] != Ints(0);
             const int number = tile_.pixel_number(place.column, place.row) + place.first_pixel;
             const bool layered = !layers_.at(number, kLanes).empty();
@@ -117,20 +130,24 @@ private:
                     any(shown) ? select(shown, *next_color++, background) : background;
                 pixels = encode(
                     view, whole && !layered
-                              ? average_samples<Floats>(view.samples, [&](int) { return first; })
-                              : average_mixed(view, ids, first, layered ? number : -1, next_other));
+                              ? (Samples == 1
+                                     ? first
+                                     : average_samples<Floats>(Samples, [&](int) { return first; }))
+                              : average_mixed<Samples>(view, ids, first, layered ? number : -1,
+                                                       next_other));
             }
             store_pixels(pixels, place.first_pixel, &pixels_[place.column - start.x], kMaxTileSize);
         }
     }
 
     /// `layered_number` is that of the first pixel, or negative where nothing is blended.
+    template <int Samples>
     RASTRUM_STAGE Vector4<Floats> average_mixed(const View& view, const SampleIds& ids,
                                                 const Vector4<Floats>& first, int layered_number,
                                                 std::size_t& next_other) {
         std::array<Vector4<Floats>, kMaxSamples> opaque;
         opaque[0] = first;
-        for (int sample = 1; sample < view.samples; ++sample) {
+        for (int sample = 1; sample < Samples; ++sample) {
             const Mask fresh = first_seen(ids, sample);
             Vector4<Floats> color = select(fresh, others_.colors_of(fresh, next_other),
                                            broadcast<Floats>(view.background));
@@ -140,10 +157,10 @@ private:
             }
             opaque[sample] = color;
         }
-        for (int sample = 0; sample < view.samples && layered_number >= 0; ++sample) {
+        for (int sample = 0; sample < Samples && layered_number >= 0; ++sample) {
             layers_.composite_over(layered_number, sample, opaque[sample]);
         }
-        return average_samples<Floats>(view.samples, [&](int sample) { return opaque[sample]; });
+        return average_samples<Floats>(Samples, [&](int sample) { return opaque[sample]; });
     }
 
     const ZTile& tile_;

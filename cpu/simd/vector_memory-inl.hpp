@@ -11,12 +11,24 @@ RASTRUM_STAGE Ints load(const std::int32_t* values) { return hn::LoadU(kIntTag, 
 RASTRUM_STAGE void store(Floats value, float* to) { hn::StoreU(value.raw, kFloatTag, to); }
 RASTRUM_STAGE void store(Ints value, std::int32_t* to) { hn::StoreU(value.raw, kIntTag, to); }
 
+#if HWY_TARGET == HWY_AVX2
+inline constexpr std::uint64_t kByteOnes = 0x0101'0101'0101'0101;
+
+RASTRUM_STAGE Ints widen_bytes(std::uint64_t bytes) {
+    return decltype(Ints::raw){
+        _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<std::int64_t>(bytes)))};
+}
+#endif
+
 RASTRUM_STAGE void store_packed(Mask mask, Ints value, std::int32_t* to) {
 #if HWY_TARGET == HWY_AVX3
     // The form that writes to memory is microcoded on AMD processors.
     _mm512_storeu_si512(to, _mm512_maskz_compress_epi32(mask.raw.raw, value.raw.raw));
 #else
-    store(hn::Compress(value.raw, mask.raw), to);
+    // One byte a lane. Highway's Compress copies its table to the stack on every call.
+    const std::uint64_t chosen =
+        _pext_u64(0x0706'0504'0302'0100, _pdep_u64(lane_bits(mask), kByteOnes) * 0xFF);
+    store(permute(value, widen_bytes(chosen)), to);
 #endif
 }
 
@@ -25,11 +37,8 @@ RASTRUM_STAGE Floats load_packed(Mask mask, const float* values) {
     return decltype(Floats::raw){_mm512_maskz_expand_ps(mask.raw.raw, load(values).raw.raw)};
 #else
     // One byte a lane; the product sums, in each, the lanes before it.
-    constexpr std::uint64_t kOnes = 0x0101'0101'0101'0101;
-    const std::uint64_t places = _pdep_u64(lane_bits(mask), kOnes) * (kOnes << 8);
-    const __m256i lanes =
-        _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<std::int64_t>(places)));
-    return decltype(Floats::raw){_mm256_permutevar8x32_ps(load(values).raw.raw, lanes)};
+    const std::uint64_t places = _pdep_u64(lane_bits(mask), kByteOnes) * (kByteOnes << 8);
+    return from_bits(permute(bits_of(load(values)), widen_bytes(places)));
 #endif
 }
 
@@ -51,10 +60,10 @@ RASTRUM_STAGE Vector4<Ints> transpose(Ints a, Ints b, Ints c, Ints d) {
 }
 
 /// The quads of lanes `lane`, `lane + 4` and so on, side by side.
-RASTRUM_STAGE Ints load_quads(const void* base, const std::uint32_t* offsets, int lane) {
-    const auto* words = static_cast<const std::uint64_t*>(base);
+template <class Unit>
+RASTRUM_STAGE Ints load_quads(const Unit* base, const std::uint32_t* offsets, int lane) {
     const auto quad = [&](int index) {
-        return _mm_loadu_si128(reinterpret_cast<const __m128i*>(words + offsets[lane + 4 * index]));
+        return _mm_loadu_si128(reinterpret_cast<const __m128i*>(base + offsets[lane + 4 * index]));
     };
 #if HWY_TARGET == HWY_AVX3
     const __m512i two = _mm512_inserti32x4(_mm512_castsi128_si512(quad(0)), quad(1), 1);
@@ -65,9 +74,11 @@ RASTRUM_STAGE Ints load_quads(const void* base, const std::uint32_t* offsets, in
 #endif
 }
 
-/// Four words for each lane, from unsigned offsets in units of 8 bytes. One load a lane and a
-/// transpose take a third of the time of four hardware gathers.
-RASTRUM_STAGE Vector4<Ints> gather_quads(const void* base, Ints offset) {
+/// Four words for each lane, from unsigned offsets in `Unit`s. One load a lane and a transpose
+/// take less time than two hardware gathers.
+template <class Unit = std::uint64_t>
+RASTRUM_STAGE Vector4<Ints> gather_quads(const void* first, Ints offset) {
+    const auto* base = static_cast<const Unit*>(first);
     alignas(64) std::array<std::uint32_t, kLanes> offsets;
     store(offset, reinterpret_cast<std::int32_t*>(offsets.data()));
     // Keeps the offsets in memory: extracting each from the register is slower than loading it.
@@ -86,8 +97,26 @@ RASTRUM_STAGE Vector4<L> fetch(const Item* /*items*/, const Quad<T>& field, Ints
     }
 }
 
-RASTRUM_STAGE Vector4<Ints> fetch_pair(const Texel* texels, Ints index) {
-    return gather_quads(texels, index);
+/// It reads four words whatever the count.
+template <int Count, int Stride>
+RASTRUM_STAGE std::array<Ints, Count> fetch_words(const std::int32_t* words, Ints index) {
+    const auto [x, y, z, w] = gather_quads<std::array<std::int32_t, Stride>>(words, index);
+    if constexpr (Count == 2) {
+        return {x, y};
+    } else {
+        return {x, y, z, w};
+    }
+}
+
+/// Lanes are neighbours in a block, so its corners and its diagonal meet most cache lines.
+RASTRUM_STAGE void expect_words(const std::int32_t* words, std::size_t stride, Ints index) {
+    alignas(64) std::array<std::uint32_t, kLanes> offsets;
+    store(index, reinterpret_cast<std::int32_t*>(offsets.data()));
+    asm("" : "+m"(offsets));
+    RASTRUM_UNROLL
+    for (const int lane : {0, 3, 5, 10, 12, 15}) {
+        if (lane < kLanes) __builtin_prefetch(words + stride * offsets[lane % kLanes]);
+    }
 }
 
 RASTRUM_STAGE Ints fetch_corners(const Cluster* clusters, Ints cluster, Ints primitive) {

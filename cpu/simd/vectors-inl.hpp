@@ -56,7 +56,8 @@ RASTRUM_STAGE Floats operator+(Floats a, Floats b) { return hn::Add(a.raw, b.raw
 RASTRUM_STAGE Floats operator-(Floats a, Floats b) { return hn::Sub(a.raw, b.raw); }
 RASTRUM_STAGE Floats operator*(Floats a, Floats b) { return hn::Mul(a.raw, b.raw); }
 RASTRUM_STAGE Floats operator/(Floats a, Floats b) { return hn::Div(a.raw, b.raw); }
-RASTRUM_STAGE Floats operator-(Floats value) { return hn::Neg(value.raw); }
+/// The compiler's own negation, which it folds into a fused multiply-add.
+RASTRUM_STAGE Floats operator-(Floats value) { return decltype(value.raw){-value.raw.raw}; }
 RASTRUM_STAGE Mask operator<(Floats a, Floats b) {
     return {hn::RebindMask(kIntTag, hn::Lt(a.raw, b.raw))};
 }
@@ -92,8 +93,14 @@ RASTRUM_STAGE Mask operator<(Ints a, Ints b) { return {hn::Lt(a.raw, b.raw)}; }
 RASTRUM_STAGE Mask operator==(Ints a, Ints b) { return {hn::Eq(a.raw, b.raw)}; }
 RASTRUM_STAGE Mask operator!=(Ints a, Ints b) { return {hn::Ne(a.raw, b.raw)}; }
 RASTRUM_STAGE Mask operator>(Ints a, Ints b) { return b < a; }
-RASTRUM_STAGE Mask operator>=(Ints a, Ints b) { return !(a < b); }
-RASTRUM_STAGE Mask operator<=(Ints a, Ints b) { return !(b < a); }
+RASTRUM_STAGE Mask operator>=(Ints a, Ints b) {
+#if HWY_TARGET == HWY_AVX3
+    return {{_mm512_cmpge_epi32_mask(a.raw.raw, b.raw.raw)}};
+#else
+    return !(a < b);
+#endif
+}
+RASTRUM_STAGE Mask operator<=(Ints a, Ints b) { return b >= a; }
 
 RASTRUM_STAGE Ints select(Mask mask, Ints if_true, Ints if_false) {
     return hn::IfThenElse(mask.raw, if_true.raw, if_false.raw);
@@ -118,6 +125,7 @@ RASTRUM_STAGE Ints permute(Ints values, Ints lanes) {
     return hn::TableLookupLanes(values.raw, hn::IndicesFromVec(kIntTag, lanes.raw));
 }
 
+RASTRUM_STAGE std::int32_t first_lane(Ints value) { return hn::GetLane(value.raw); }
 RASTRUM_STAGE std::int32_t first_where(Mask mask, Ints value) {
     return hn::GetLane(permute(value, std::countr_zero(lane_bits(mask))).raw);
 }
@@ -130,6 +138,11 @@ RASTRUM_STAGE Ints lerp_halves(Ints a, Ints b, Ints weight) {
     const auto from = hn::BitCast(kHalves, a.raw), to = hn::BitCast(kHalves, b.raw);
     const auto weights = hn::BitCast(kHalves, (weight | weight << 16).raw);
     return hn::BitCast(kIntTag, hn::Add(from, hn::MulFixedPoint15(hn::Sub(to, from), weights)));
+}
+
+RASTRUM_STAGE Ints square_halves(Ints value) {
+    const auto halves = hn::BitCast(hn::ScalableTag<std::int16_t>(), value.raw);
+    return hn::BitCast(kIntTag, hn::MulFixedPoint15(halves, halves));
 }
 
 RASTRUM_LANES_END

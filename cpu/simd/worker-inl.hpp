@@ -38,8 +38,9 @@ public:
         }
         const ShadingData data{draw.view, draw.scene, draw.call.batch.instances.data()};
         tile_.start(data.view, window, targets);
-        scanner_.start(data);
+        scanner_.start(data, expects_misses(draw));
         const bool fits = draw_items(draw);
+        scanner_.flush();
         times.rasterize += clock.lap();
         if (!fits) return false;
 
@@ -55,6 +56,11 @@ public:
     }
 
 private:
+    /// A thousand clusters and their vertices take 3 MiB.
+    static bool expects_misses(const TiledDraw& draw) {
+        return draw.call.scene.geometry().clusters.size() > 1000;
+    }
+
     /// Opaque items near to far, so that they hide the most, and then the blended ones.
     void order_items(const Window& window, std::span<const Bin* const> tile_bins) {
         items_.clear();
@@ -80,21 +86,34 @@ private:
         for (std::size_t place = 0; place < order_.size(); ++place) {
             constexpr std::size_t kLookAhead = 4;
             __builtin_prefetch(&item_at(place + 2 * kLookAhead));
-            const Instance& upcoming =
-                draw.call.batch.instances[item_at(place + kLookAhead).instance];
-            __builtin_prefetch(&upcoming.clip_from_object);
+            const BinnedClusters& upcoming = item_at(place + kLookAhead);
+            prefetch(std::span(&draw.call.batch.instances[upcoming.instance], 1));
+            __builtin_prefetch(&draw.slot_owners[upcoming.slot], 1);
 
+            if (expects_misses(draw))
+                prefetch(std::span(draw.scene.clusters + item_at(place + 2).cluster, 1));
             const BinnedClusters& item = item_at(place);
-            if (item.count == 1) {
-                draw_cluster(draw, item);
-            } else if (!is_hidden(draw, item)) {
-                expand(draw, item, tile_.window(),
-                       [&](const BinnedClusters& part) { draw_cluster(draw, part); });
-            }
+            draw_item(draw, item);
             if (fragments_.blended.size() > draw.fragment_capacity && area_of(tile_.window()) > 1)
                 return false;
         }
         return true;
+    }
+
+    RASTRUM_STAGE void draw_item(const TiledDraw& draw, const BinnedClusters& item) {
+        if (is_hidden(draw, item)) return;
+        // Projecting the bounds of so few clusters costs more than it saves.
+        constexpr int kFew = 4;
+        if (item.count > kFew) {
+            expand(draw, item, tile_.window(), [&](const BinnedClusters& part) {
+                if (!is_hidden(draw, part)) draw_cluster(draw, part);
+            });
+            return;
+        }
+        for (BinnedClusters part = item; part.cluster < item.cluster + item.count;
+             ++part.cluster, ++part.slot) {
+            draw_cluster(draw, part);
+        }
     }
 
     RASTRUM_STAGE bool is_hidden(const TiledDraw& draw, const BinnedClusters& item) {
@@ -112,7 +131,7 @@ private:
     }
 
     void draw_cluster(const TiledDraw& draw, const BinnedClusters& item) {
-        if (is_hidden(draw, item) || misses_tile(draw, item)) return;
+        if (misses_tile(draw, item)) return;
         // Every tile that draws the cluster writes the same value.
         std::atomic_ref(draw.slot_owners[item.slot])
             .store({item.instance, item.cluster}, std::memory_order_relaxed);

@@ -26,7 +26,7 @@ public:
         keys_ = storage_.data();
         std::memset(keys_, 0, count * sizeof(Key));
         cell_floors_ = {};
-        stale_cells_ = {};
+        stale_cells_ = unsettled_cells_ = {};
         if (targets.known_depth != nullptr) read_depths(targets, view.samples);
     }
 
@@ -42,15 +42,19 @@ public:
     /// The keys of one sample of the block that holds a pixel. The next block's are
     /// `block_stride` further.
     RASTRUM_STAGE Key* block(int column, int row, int sample) const {
-        return keys_ + ((block_number(column, row) << sample_bits_) + sample) * kBlockPixels;
+        return keys_ + block_address(column, row) + sample * kBlockPixels;
     }
     RASTRUM_STAGE int block_stride() const { return kBlockPixels << sample_bits_; }
+
+    template <class I>
+    RASTRUM_STAGE I block_address(I column, I row) const {
+        return block_number(column, row) << (sample_bits_ + 4);
+    }
 
     /// The index of a sample's key.
     template <class I>
     RASTRUM_STAGE I address_of(I column, I row, int sample) const {
-        return (block_number(column, row) << (sample_bits_ + 4)) + sample * kBlockPixels +
-               place_in_block(column, row);
+        return block_address(column, row) + sample * kBlockPixels + place_in_block(column, row);
     }
 
     template <class I>
@@ -67,7 +71,23 @@ public:
     /// To be called after drawing into these pixels.
     RASTRUM_STAGE void touch(const Window& pixels) {
         const Window cells = cells_under(pixels);
-        for (int row = cells.y0; row <= cells.y1; ++row) stale_cells_[row] |= columns_of(cells);
+        const Ints columns(static_cast<std::int32_t>(columns_of(cells)));
+        for (int first = 0; first < kCellsAcross; first += kLanes) {
+            const Ints row = lane_index() + first;
+            const Ints added =
+                select(row >= Ints(cells.y0) && row <= Ints(cells.y1), columns, Ints(0));
+            store(load(&stale_cells_[first]) | added, &stale_cells_[first]);
+            store(load(&unsettled_cells_[first]) | added, &unsettled_cells_[first]);
+        }
+    }
+
+    /// To be called when samples that were held back have arrived in the pixels that were touched.
+    RASTRUM_STAGE void settle() {
+        for (int first = 0; first < kCellsAcross; first += kLanes) {
+            store(load(&stale_cells_[first]) | load(&unsettled_cells_[first]),
+                  &stale_cells_[first]);
+            store(Ints(0), &unsettled_cells_[first]);
+        }
     }
 
     /// Whether every sample of these pixels is nearer than `depth`. A cell's farthest depth is
@@ -116,7 +136,7 @@ private:
                                              load_keys(bottom + offset, pixel).depth));
             }
         }
-        stale_cells_[cell_row] &= ~(1U << cell_column);
+        stale_cells_[cell_row] &= ~(1 << cell_column);
         return cell_floors_[cell_row][cell_column] = least_lane(farthest);
     }
 
@@ -141,7 +161,8 @@ private:
 
     /// No sample of a cell is farther than its floor.
     alignas(64) std::array<std::array<float, kCellsAcross>, kCellsAcross> cell_floors_{};
-    std::array<std::uint32_t, kCellsAcross> stale_cells_{};
+    alignas(64) std::array<std::int32_t, kCellsAcross> stale_cells_{},
+        unsettled_cells_{};  ///< A bit for each column.
 };
 
 RASTRUM_LANES_END

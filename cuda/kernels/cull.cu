@@ -15,32 +15,40 @@ RASTRUM_DEVICE ScreenBounds<float> bounds_of(const DeviceDraw& draw, SlotOwner o
                           fetch_box<float>(boxes, *boxes, owner.cluster), draw.window);
 }
 
+/// What decides a cluster's wave: the depth of its centre, which is far cheaper than its bounds.
+RASTRUM_DEVICE float wave_depth(const DeviceDraw& draw, SlotOwner owner) {
+    const Vector4<float> clip = to_clip(fetch_transform<float>(draw.data.instances, owner.instance),
+                                        xyz(draw.data.scene.cluster_bounds[owner.cluster].center));
+    return clip.w > 0 ? saturate(clip.z / clip.w) : 1;
+}
+
 /// Each thread ranks the depth of one cluster, from an even sample of the batch.
 RASTRUM_KERNEL(kThreads, 1) choose_waves_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
     auto& depths = shared_memory<std::array<float, kThreads>>();
     const unsigned self = thread_in_block();
     const auto slot =
         1 + static_cast<std::uint32_t>(std::uint64_t{draw.slot_end - 1} * self / kThreads);
-    const ScreenBounds<float> bounds = bounds_of(draw, owner_of(draw.data.scene, draw.batch, slot));
-    depths[self] = is_empty(bounds.pixels) ? -1 : bounds.nearest;
+    const SlotOwner owner = owner_of(draw.data.scene, draw.batch, slot);
+    depths[self] = wave_depth(draw, owner);
     sync_block();
 
-    unsigned nearer = 0, in_view = 0;
+    unsigned nearer = 0;
     for (unsigned other = 0; other < kThreads; ++other) {
         nearer += depths[other] > depths[self] || (depths[other] == depths[self] && other < self);
-        in_view += depths[other] >= 0;
     }
     // The waves end at 1/16, 4/16 and 9/16 of the clusters: a few near ones hide the most.
     for (unsigned wave = 1; wave < kWaves; ++wave) {
-        if (nearer == in_view * wave * wave / (kWaves * kWaves))
+        if (nearer == kThreads * wave * wave / (kWaves * kWaves))
             draw.wave_depths[wave - 1] = depths[self];
     }
     if (self == 0) draw.wave_depths[kWaves - 1] = -1;
 }
 
-RASTRUM_DEVICE bool in_wave(const DeviceDraw& draw, float nearest) {
-    return draw.wave < 0 || (nearest >= draw.wave_depths[draw.wave] &&
-                             (draw.wave == 0 || nearest < draw.wave_depths[draw.wave - 1]));
+RASTRUM_DEVICE bool in_wave(const DeviceDraw& draw, SlotOwner owner) {
+    if (draw.wave < 0) return true;
+    const float depth = wave_depth(draw, owner);
+    return depth >= draw.wave_depths[draw.wave] &&
+           (draw.wave == 0 || depth < draw.wave_depths[draw.wave - 1]);
 }
 
 RASTRUM_DEVICE float farthest_in_pixel(const DeviceDraw& draw, int column, int row) {
@@ -100,19 +108,39 @@ RASTRUM_DEVICE bool is_hidden(const DeviceDraw& draw, const ScreenBounds<float>&
     return true;
 }
 
+/// The lanes have consecutive slots. They narrow down the first one's instance together, 32 ways
+/// a step, and each then searches on from there.
+RASTRUM_DEVICE std::int32_t find_instance(const BatchData& batch, std::uint32_t slot) {
+    const std::uint32_t first_slot = slot - lane_in_warp();
+    std::int32_t low = 0;
+    for (std::int32_t span = batch.count; span > 1;) {
+        span = (span + kWarpSize - 1) / kWarpSize;
+        const std::int32_t probe = low + span * lane_in_warp();
+        low +=
+            span *
+            (count_bits(ballot(probe < batch.count && batch.first_slots[probe] <= first_slot)) - 1);
+    }
+    std::int32_t reach = 1;
+    while (low + reach < batch.count && batch.first_slots[low + reach] <= slot) reach *= 2;
+    return instance_of(batch, slot, low + reach / 2, min(low + reach, batch.count));
+}
+
 enum class Route : std::uint8_t { plain, other, culled };
 
 RASTRUM_DEVICE Route route_of(const DeviceDraw& draw, std::uint32_t slot, ClusterJob& job) {
+    const std::int32_t instance = find_instance(draw.batch, slot);
     if (slot >= draw.slot_end) return Route::culled;
-    const SlotOwner owner = owner_of(draw.data.scene, draw.batch, slot);
+    const SlotOwner owner = owner_in(draw.data.scene, draw.batch, slot, instance);
     const std::int32_t bits = draw.data.instances[owner.instance].style();
-    if (has_any(bits, style::kBlended) != draw.draws_blended) return Route::culled;
+    if (has_any(bits, style::kBlended) != draw.draws_blended || !in_wave(draw, owner))
+        return Route::culled;
     const ScreenBounds<float> bounds = bounds_of(draw, owner);
-    if (is_empty(bounds.pixels) || !in_wave(draw, bounds.nearest) || is_hidden(draw, bounds)) {
+    if (is_empty(bounds.pixels) || is_hidden(draw, bounds)) {
         return Route::culled;
     }
     draw.slot_owners[slot] = owner;
-    job = {slot, owner.instance, owner.cluster, draw.data.scene.cluster_sizes[owner.cluster],
+    job = {slot, owner.instance, owner.cluster,
+           draw.data.scene.cluster_sizes[owner.cluster].primitives,
            static_cast<std::uint16_t>(bits)};
     const bool special = has_any(bits, style::kStroked | style::kMasked | style::kBlended);
     return bounds.unclipped && !special ? Route::plain : Route::other;
@@ -120,7 +148,7 @@ RASTRUM_DEVICE Route route_of(const DeviceDraw& draw, std::uint32_t slot, Cluste
 
 /// A thread takes a slot. Both queues have room for every slot, and a block claims its places in
 /// them with one atomic operation each.
-RASTRUM_KERNEL(kThreads, 4) cull_clusters_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
+RASTRUM_KERNEL(kThreads, 5) cull_clusters_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
     struct Claims {
         std::array<std::uint32_t, 2> counts, starts;
     };

@@ -23,7 +23,7 @@ struct Queue {
 struct alignas(16) ClusterJob {
     std::uint32_t slot;
     std::int32_t instance, cluster;
-    ClusterSize size;
+    std::int16_t primitives;
     std::uint16_t style;
 };
 

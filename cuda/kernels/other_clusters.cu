@@ -35,7 +35,7 @@ RASTRUM_KERNEL(kClusterPrimitives, kBlocksPerMultiprocessor) other_clusters_kern
     const std::uint32_t job_count = size_of(draw.other_clusters);
     for (std::uint32_t index = block_in_grid(); index < job_count; index += grid_size()) {
         const ClusterJob job = draw.other_clusters.items[index];
-        if (primitive >= job.size.primitives) continue;
+        if (primitive >= job.primitives) continue;
         const ClipCorners corners =
             transform_primitive(fetch_transform<float>(data.instances, job.instance),
                                 data.scene.clusters[job.cluster], primitive);

@@ -7,13 +7,14 @@ namespace rastrum::RASTRUM_GPU {
 namespace {
 
 constexpr unsigned kThreads = 128;
-constexpr unsigned kBlocksPerMultiprocessor = 8;
+constexpr unsigned kBlocksPerMultiprocessor = 10;
 
 /// A survivor is its corners, with its index in the spare byte.
 constexpr int kIndexShift = 24;
 
 struct WarpMemory {
-    alignas(8) std::array<Subpixel<std::int32_t>, kClusterVertices> positions;
+    struct alignas(8) Pair : Subpixel<std::int32_t> {};
+    std::array<Pair, kClusterVertices> positions, gaps;
     std::array<float, kClusterVertices> depths;
     std::array<std::int32_t, kClusterPrimitives> survivors;
 
@@ -35,23 +36,25 @@ RASTRUM_DEVICE void transform_vertices(const DeviceDraw& draw, const ClusterJob&
         const int index = first + lane_in_warp();
         const ScreenVertex<float> vertex =
             to_screen(draw.data.view, to_clip(transform, position_in(cluster, index)));
-        memory.positions[index] = vertex.at;
+        memory.positions[index] = {vertex.at};
+        memory.gaps[index] = {sample_gap(draw.data.view, vertex.at, draw.window)};
         memory.depths[index] = vertex.z;
     }
 }
 
-/// Returns how many triangles face the right way and have a sample in their box.
+/// Returns how many triangles cross both a column and a row of samples.
 RASTRUM_DEVICE int pack_survivors(const DeviceDraw& draw, const ClusterJob& job,
                                   WarpMemory& memory) {
     const Cluster& cluster = draw.data.scene.clusters[job.cluster];
     const int lane = lane_in_warp();
     int count = 0;
-    for (int index = lane; index - lane < job.size.primitives; index += kWarpSize) {
-        // The corners past the last triangle are all 0, which has no area.
+    for (int index = lane; index - lane < job.primitives; index += kWarpSize) {
+        // The corners past the last triangle are all 0, which crosses nothing.
         const std::int32_t corners = cluster.corners[index];
-        const ScreenTriangle<float> triangle = memory.triangle(corners);
-        const bool survives = !is_culled(doubled_area<std::int64_t>(triangle), job.style) &&
-                              sample_span(draw.data.view, box_of(triangle), draw.window) > 0;
+        const auto a = memory.gaps[corner_index(corners, 0)],
+                   b = memory.gaps[corner_index(corners, 1)],
+                   c = memory.gaps[corner_index(corners, 2)];
+        const bool survives = ((a.x ^ b.x) | (a.x ^ c.x)) != 0 && ((a.y ^ b.y) | (a.y ^ c.y)) != 0;
         const std::uint32_t votes = ballot(survives);
         if (survives) {
             memory.survivors[count + count_bits(votes & ((1U << lane) - 1))] =
@@ -77,8 +80,10 @@ RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor) plain_clusters_kernel(
         for (int place = lane_in_warp(); place < count; place += kWarpSize) {
             const std::int32_t survivor = memory.survivors[place];
             const ScreenTriangle<float> triangle = memory.triangle(survivor);
+            const auto area = doubled_area<std::int64_t>(triangle);
+            if (is_culled(area, job.style)) continue;
             draw_or_queue<SampleTest::depth>(
-                draw, {set_up(triangle, static_cast<float>(doubled_area<std::int64_t>(triangle))),
+                draw, {set_up(triangle, static_cast<float>(area)),
                        make_id(job.slot, survivor >> kIndexShift), job.style});
         }
         sync_warp();

@@ -7,12 +7,14 @@ namespace rastrum::RASTRUM_GPU {
 namespace {
 
 constexpr unsigned kThreads = 128;
-constexpr unsigned kBlocksPerMultiprocessor = 6;
+/// Testing a mask takes twice the registers.
+template <SampleTest Test>
+constexpr unsigned kBlocksPerMultiprocessor = Test == SampleTest::depth_and_mask ? 5 : 8;
 
 /// In pixels. A masked sample costs about ten times as much as a plain one.
 template <SampleTest Test>
 RASTRUM_DEVICE int cell_side(const TriangleJob& job) {
-    return Test == SampleTest::depth_and_mask && has_any(job.style, style::kMasked) ? 16 : 64;
+    return Test == SampleTest::depth_and_mask && has_any(job.style, style::kMasked) ? 8 : 32;
 }
 
 RASTRUM_DEVICE PixelRect<int> pixels_of(const DeviceDraw& draw, const TriangleJob& job) {
@@ -24,7 +26,7 @@ RASTRUM_DEVICE PixelRect<int> cell_at(int column, int row, int side, const Pixel
 }
 
 template <SampleTest Test>
-RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor) triangles_kernel(
+RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor<Test>) triangles_kernel(
     RASTRUM_ARGUMENT DeviceDraw draw) {
     const std::uint32_t job_count = size_of(draw.triangles);
     for (std::uint32_t index = warp_in_grid(); index < job_count; index += warps_in_grid()) {
@@ -55,7 +57,8 @@ RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor) triangles_kernel(
 }
 
 template <SampleTest Test>
-RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor) cells_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
+RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor<Test>) cells_kernel(
+    RASTRUM_ARGUMENT DeviceDraw draw) {
     const std::uint32_t job_count = size_of(draw.cells);
     for (std::uint32_t index = warp_in_grid(); index < job_count; index += warps_in_grid()) {
         const CellJob cell = draw.cells.items[index];
@@ -68,7 +71,8 @@ RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor) cells_kernel(RASTRUM_ARGUMENT
 }  // namespace
 
 void draw_queued_triangles(Device& device, const DeviceDraw& draw, SampleTest test) {
-    const unsigned blocks = device.multiprocessors() * kBlocksPerMultiprocessor;
+    // More blocks than fit at once, so that those with small triangles make way for others.
+    const unsigned blocks = device.multiprocessors() * 32;
     with_constant(test, [&](auto constant) {
         launch(device, triangles_kernel<decltype(constant)::value>, blocks, kThreads, draw);
         launch(device, cells_kernel<decltype(constant)::value>, blocks, kThreads, draw);

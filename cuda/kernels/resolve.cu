@@ -40,7 +40,7 @@ RASTRUM_KERNEL(kThreads, 1) allocate_lists_kernel(RASTRUM_ARGUMENT DeviceDraw dr
 }
 
 template <bool Blended>
-RASTRUM_KERNEL(kThreads, 4) resolve_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
+RASTRUM_KERNEL(kThreads, 5) resolve_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
     const int blocks_across = (draw.pitch + kBlockWidth - 1) / kBlockWidth;
     const auto block = static_cast<int>(block_in_grid()),
                warp = static_cast<int>(thread_in_block()) / kWarpSize;

@@ -110,7 +110,8 @@ template <SampleTest Test>
 RASTRUM_DEVICE void draw_or_queue(const DeviceDraw& draw, const TriangleJob& job) {
     // A masked sample costs a texture lookup, which is better spread over a warp.
     const bool masked = Test == SampleTest::depth_and_mask && has_any(job.style, style::kMasked);
-    const int span = sample_span(draw.data.view, job.setup.box, draw.window);
+    const int span =
+        sample_span(offsets_of(draw.data.view, draw.data.view.samples), job.setup.box, draw.window);
     if (span <= (masked ? 1 : kLaneSpan) && extent_of(job.setup.box) <= kCompactExtent) {
         scan_alone<Test, std::int32_t>(draw, job);
     } else if (span > 0 && !try_push(draw.triangles, job)) {

@@ -28,9 +28,14 @@ TEST_CASE("the elementary functions are as exact as they claim", "[arithmetic]")
 TEST_CASE("interpolation is correct in perspective", "[interpolate]") {
     const auto at = [](float x) {
         const Ndc<float> ndc{x, 0};
-        return triangle_barycentrics(view_of_image({100, 100}, 1), relative_to(ndc, {-1, 0, 0, 1}),
-                                     relative_to(ndc, {3, 0, 0, 3}),
-                                     relative_to(ndc, {0, 2, 0, 2}));
+        using Corner = RelativeCorner<float>;
+        const std::array corners{relative_to(ndc, Corner{-1, 0, 1}),
+                                 relative_to(ndc, Corner{3, 0, 3}),
+                                 relative_to(ndc, Corner{0, 2, 2})};
+        Barycentrics<float> result{};
+        find_weights(corners, result);
+        find_derivatives(view_of_image({100, 100}, 1), corners, result);
+        return result;
     };
     // Halfway across the screen is a quarter of the way to an end three times as far.
     CHECK(at(0).value.second == Approx(0.25));
@@ -39,7 +44,7 @@ TEST_CASE("interpolation is correct in perspective", "[interpolate]") {
     // The weight is (1 + x) / (4 - 2x), and a pixel is 0.02 wide.
     CHECK(at(0).per_x.second == Approx(0.02 * 6 / 16));
     CHECK(at(1.5F).value.second == Approx(1));
-    CHECK(interpolate(at(0.3F).value, 0.7F, 0.7F, 0.7F) == 0.7F);
+    CHECK(interpolate(at(0.3F).value, gradient_of(0.7F, 0.7F, 0.7F)) == 0.7F);
 }
 
 float red_at(const MipChain& chain, const Sampler& sampler, float u, float texels_per_pixel) {
@@ -70,6 +75,23 @@ TEST_CASE("textures are filtered in linear light, and wrap as their sampler says
     CHECK(red_at(repeating, {}, NAN, INFINITY) == about(0.5));
 }
 
+TEST_CASE("every texel format gives back every code", "[texture]") {
+    const MipFormat format{.encoding = GENERATE(Encoding::srgb, Encoding::linear),
+                           .has_alpha = GENERATE(true, false)};
+    for (int code = 0; code < 256; ++code) {
+        const auto byte = static_cast<std::uint8_t>(code);
+        const Image image{{1, 1}, Buffer<Rgba8>(1)};
+        image.pixels[0] = {byte, static_cast<std::uint8_t>(255 - code),
+                           static_cast<std::uint8_t>(code * 7), 255};
+        const auto color =
+            sample_texture(build_mip_chain(image, format).record, {}, TexCoord<float>{});
+        REQUIRE(std::bit_cast<Rgba8>(
+                    encode(View{.background = {0, 0, 0, 1}, .encoding = format.encoding}, color)) ==
+                image.pixels[0]);
+        REQUIRE(color.w == 1);
+    }
+}
+
 TEST_CASE("the mip of an odd side loses no texel", "[texture]") {
     const MipChain chain = build_mip_chain(row_of_reds({0, 0, 0, 0, 255}), {});
     CHECK(red_at(chain, {}, 0.75F, 2) == Approx(0.4).margin(1e-4));
@@ -84,11 +106,13 @@ TEST_CASE("shading adds ambient, Lambert and a highlight", "[shade]") {
                     .lights = &light,
                     .light_count = 1};
     const auto shaded = [&](Reflectance reflectance, float normal_z) {
-        return light_surface(view, Surface<float>{.normal = {0, 0, normal_z},
-                                                  .base_color = {0.5F, 0.5F, 0.5F, 0.3F},
-                                                  .specular_shininess = {0.25F, 0.25F, 0.25F, 4},
-                                                  .emissive_reflectance = {
-                                                      0, 0, 0, static_cast<float>(reflectance)}});
+        std::array surfaces{Surface<float>{.normal = {0, 0, normal_z},
+                                           .colors = {{0.5F, 0.5F, 0.5F, 0.3F},
+                                                      {0.25F, 0.25F, 0.25F, 4},
+                                                      {0, 0, 0, static_cast<float>(reflectance)}}}};
+        Vector4<float> color{};
+        shade_surfaces({view}, surfaces, 1, &color);
+        return color;
     };
     // N.H squared is (1 + 0.8) / 2, and R.V is 0.8.
     CHECK(shaded(Reflectance::blinn_phong, 1).x == Approx(0.05 + 0.4 + 0.25 * 0.81));

@@ -113,9 +113,9 @@ TEST_CASE("coverage gives ties to top and left edges", "[coverage]") {
 
 TEST_CASE("coverage finds no sample in a box that lies between centres", "[coverage]") {
     const PixelRect<int> window{0, 0, 7, 3};
-    CHECK(sample_span<int>(kView, {{129, 0}, {383, 900}}, window) == 0);
-    CHECK(sample_span<int>(kView, {{128, 128}, {384, 383}}, window) == 2);
-    CHECK(sample_span<int>(kView, {{-9000, 128}, {128, 128}}, window) == 1);
+    CHECK(sample_span<int>(offsets_of(kView, 1), {{129, 0}, {383, 900}}, window) == 0);
+    CHECK(sample_span<int>(offsets_of(kView, 1), {{128, 128}, {384, 383}}, window) == 2);
+    CHECK(sample_span<int>(offsets_of(kView, 1), {{-9000, 128}, {128, 128}}, window) == 1);
 }
 
 TEST_CASE("depth is linear on the screen and stays in the vertices' range", "[depth]") {
