@@ -39,9 +39,7 @@ public:
         scene_.update(device_, scene);
     }
 
-    Allocator host_allocator(HostAccess access) const override {
-        return device_.pinned_allocator(access);
-    }
+    Allocator host_allocator() const override { return device_.pinned_allocator(); }
 
     void draw(const DrawCall& call) override {
         device_.mark(nullptr);

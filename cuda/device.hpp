@@ -35,7 +35,7 @@ public:
     std::size_t memory_bytes() const;
 
     Memory allocate(std::size_t bytes);
-    Allocator pinned_allocator(HostAccess access) const;
+    Allocator pinned_allocator() const;
 
     void clear(void* target, std::size_t bytes);
     void upload(void* target, const void* source, HostRows shape);

@@ -119,10 +119,10 @@ BatchPlanner::BatchPlanner(const PreparedHierarchy& hierarchy, const FrameView& 
       selection_(std::move(selection)),
       remaining_(count_of(selection_)) {}
 
-Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory, MemoryPool& instance_memory) {
+Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory) {
     constexpr std::size_t kGrain = 1024;
     const std::size_t count = std::min<std::uint64_t>({most, remaining_, kSlotLimit});
-    Batch batch{instance_memory.take<Instance>(count), memory.take<std::uint32_t>(count + 1),
+    Batch batch{memory.take<Instance>(count), memory.take<std::uint32_t>(count + 1),
                 memory.take<std::uint32_t>(count)};
     peek(batch.numbers);
     const Eigen::Matrix4d clip_from_view = to_eigen(frame_.clip_from_view);

@@ -31,7 +31,7 @@ public:
     bool done() const { return remaining_ == 0; }
 
     /// The next instances: up to `most`, and as many as have room for their slots.
-    Batch next(std::uint32_t most, MemoryPool& memory, MemoryPool& instance_memory);
+    Batch next(std::uint32_t most, MemoryPool& memory);
 
 private:
     /// Writes the numbers of the next instances, without passing them.

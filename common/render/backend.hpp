@@ -71,7 +71,7 @@ public:
     virtual void draw(const DrawCall& call) = 0;
 
     /// For batches and frames, which a device reads and writes fastest in pinned pages.
-    virtual Allocator host_allocator(HostAccess /*access*/) const { return allocate_pages; }
+    virtual Allocator host_allocator() const { return allocate_pages; }
 
     /// Whether subtrees that are out of view may be left out of its batches.
     virtual bool accepts_culling() const { return true; }

@@ -117,7 +117,7 @@ private:
     }
 
     Batch plan(BatchPlanner& planner, std::uint32_t most) {
-        Batch batch = planner.next(most, routine_.memory_, routine_.instance_memory_);
+        Batch batch = planner.next(most, routine_.memory_);
         add_time(times_, "plan", clock_.lap());
         return batch;
     }
@@ -148,8 +148,7 @@ private:
 
 FrameRoutine::FrameRoutine(std::unique_ptr<Backend> backend, const Tuning& tuning)
     : backend_(std::move(backend)),
-      memory_(backend_->host_allocator(HostAccess::reads)),
-      instance_memory_(backend_->host_allocator(HostAccess::mostly_writes)),
+      memory_(backend_->host_allocator()),
       batch_instances_(tuning.batch_instances != 0 ? tuning.batch_instances
                                                    : kDefaultBatchInstances) {}
 

@@ -24,7 +24,7 @@ private:
     class Pass;
 
     std::unique_ptr<Backend> backend_;
-    MemoryPool memory_, instance_memory_;
+    MemoryPool memory_;
     std::uint32_t batch_instances_;
 };
 

@@ -20,7 +20,6 @@ void describe_row(const DrawCall& call, const Surfaces& surfaces, std::size_t fi
     const SceneData scene = call.scene.data();
     std::uint32_t slot = 0;
     SlotOwner owner{};
-    std::int32_t mesh = 0;
     for (int column = call.window.x0; column <= call.window.x1; ++column) {
         for (int sample = 0; sample < view.samples; ++sample) {
             const std::size_t place =
@@ -31,15 +30,15 @@ void describe_row(const DrawCall& call, const Surfaces& surfaces, std::size_t fi
             if (slot_of(id_of(key)) != slot) {
                 slot = slot_of(id_of(key));
                 owner = owner_of(scene, call.batch.data(), slot);
-                mesh = call.batch.instances[owner.instance].mesh();
             }
             surfaces.z_buffer[index] = depth_of(key);
             surfaces.depth[index] = view_distance(
                 call.frame, position_in_pixel(column, row, view.sample_offsets[sample]),
                 depth_of(key));
             surfaces.instance[index] = call.batch.numbers[owner.instance] + 1;
-            surfaces.primitive[index] = call.scene.geometry().source_primitive(
-                mesh, owner.cluster, primitive_of(id_of(key)));
+            surfaces.primitive[index] =
+                call.scene.geometry().source_primitive(call.batch.instances[owner.instance].mesh(),
+                                                       owner.cluster, primitive_of(id_of(key)));
         }
     }
 }

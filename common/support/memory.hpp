@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <type_traits>
@@ -12,9 +11,6 @@ namespace rastrum {
 
 using Memory = std::shared_ptr<std::byte[]>;
 using Allocator = std::function<Memory(std::size_t bytes)>;
-
-/// What the host does with memory that it shares with a device.
-enum class HostAccess : std::uint8_t { reads, mostly_writes };
 
 /// Uninitialised, and aligned for any vector. A large block asks for huge pages, which makes
 /// its first use several times cheaper.

@@ -50,7 +50,7 @@ Memory Device::allocate(std::size_t bytes) {
     return memory;
 }
 
-Allocator Device::pinned_allocator(HostAccess /*access*/) const { return allocate_pages; }
+Allocator Device::pinned_allocator() const { return allocate_pages; }
 
 void Device::clear(void* target, std::size_t bytes) { std::memset(target, 0, bytes); }
 

@@ -92,14 +92,11 @@ Memory Device::allocate(std::size_t bytes) {
     return {static_cast<std::byte*>(block), [](std::byte* freed) { release(cudaFree(freed)); }};
 }
 
-Allocator Device::pinned_allocator(HostAccess access) const {
-    // Write-combined pages bypass the host's caches, out of which a copy runs at a third of the
-    // speed.
-    const unsigned flags = cudaHostAllocPortable |
-                           (access == HostAccess::mostly_writes ? cudaHostAllocWriteCombined : 0);
-    return [flags](std::size_t bytes) -> Memory {
+Allocator Device::pinned_allocator() const {
+    return [](std::size_t bytes) -> Memory {
         void* block = nullptr;
-        check(cudaHostAlloc(&block, bytes, flags), fmt::format("pinning {} MiB", bytes >> 20));
+        check(cudaHostAlloc(&block, bytes, cudaHostAllocPortable),
+              fmt::format("pinning {} MiB", bytes >> 20));
         return {static_cast<std::byte*>(block),
                 [](std::byte* freed) { release(cudaFreeHost(freed)); }};
     };
