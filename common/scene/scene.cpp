@@ -8,6 +8,8 @@
 #include <rastrum/error.hpp>
 #include <rastrum/scene.hpp>
 
+#include "common/scene/material_maps.hpp"
+
 namespace rastrum {
 namespace {
 
@@ -108,8 +110,7 @@ TextureId Scene::add_texture(Texture texture) {
 }
 
 void Scene::check(const Material& material) const {
-    for (const auto* map :
-         {&material.base_color_map, &material.emissive_map, &material.normal_map}) {
+    for (const auto* map : maps_of(material)) {
         if (!map->has_value()) continue;
         texture((*map)->texture);
         if ((*map)->uv_set != 0 && (*map)->uv_set != 1) {

@@ -28,10 +28,12 @@ struct StageTime {
 };
 
 struct Frame {
-    Image color;
+    Image color;  ///< Empty for `ColorOutput::linear`.
+
     Surfaces surfaces;
     /// Where the time went. It is the only part of a frame that differs between backends.
     std::vector<StageTime> stage_times;
+    LinearImage linear;  ///< Only for `ColorOutput::linear`.
 };
 
 }  // namespace rastrum

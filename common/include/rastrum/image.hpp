@@ -29,4 +29,15 @@ struct Image {
     friend bool operator==(const Image&, const Image&) = default;
 };
 
+/// Linear light, which may exceed 1, with straight alpha. Rows run top down.
+struct LinearImage {
+    Size size;
+    Buffer<Color> pixels;
+
+    Color& at(int column, int row) const {
+        return pixels[static_cast<std::size_t>(row) * size.width + column];
+    }
+    friend bool operator==(const LinearImage&, const LinearImage&) = default;
+};
+
 }  // namespace rastrum

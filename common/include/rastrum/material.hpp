@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -44,9 +45,11 @@ struct TextureMap {
 };
 
 enum class Reflectance : std::uint8_t {
-    unlit,        ///< The base colour alone.
-    blinn_phong,  ///< Lambert, and `specular * (N.H)^shininess`.
-    phong,        ///< Lambert, and `specular * (R.V)^shininess`.
+    unlit,                ///< The base colour alone.
+    blinn_phong,          ///< Lambert, and `specular * (N.H)^shininess`.
+    phong,                ///< Lambert, and `specular * (R.V)^shininess`.
+    metallic_roughness,   ///< As in glTF 2.0, with `Material::physical`.
+    specular_glossiness,  ///< The same, but `base_color` is diffuse and `specular` is F0.
 };
 
 enum class AlphaMode : std::uint8_t {
@@ -58,6 +61,43 @@ enum class AlphaMode : std::uint8_t {
 /// The faces that are drawn. A back face is lit with its normal reversed.
 enum class Sides : std::uint8_t { front, back, both };
 
+/// What the two physical reflectances read, named as in glTF 2.0 and its extensions. Each map
+/// multiplies its factor. Those of a colour are sRGB, and the others linear.
+struct PhysicalMaterial {
+    float metallic = 0, roughness = 0.5F;
+    std::optional<TextureMap> metallic_roughness_map;  ///< Roughness in G, metallic in B.
+    /// `specular_glossiness` only: RGB multiplies `Material::specular`, and A `1 - roughness`.
+    std::optional<TextureMap> specular_glossiness_map;
+    float occlusion_strength = 1;
+    std::optional<TextureMap> occlusion_map;  ///< R.
+
+    float ior = 1.5F;
+    float specular_weight = 1;
+    Color specular_tint{1, 1, 1};
+    std::optional<TextureMap> specular_weight_map;  ///< A.
+    std::optional<TextureMap> specular_tint_map;
+
+    float clearcoat = 0, clearcoat_roughness = 0, clearcoat_normal_scale = 1;
+    std::optional<TextureMap> clearcoat_map;            ///< R.
+    std::optional<TextureMap> clearcoat_roughness_map;  ///< G.
+    std::optional<TextureMap> clearcoat_normal_map;
+
+    Color sheen{0, 0, 0};
+    float sheen_roughness = 0;
+    std::optional<TextureMap> sheen_map;
+    std::optional<TextureMap> sheen_roughness_map;  ///< A.
+
+    float transmission = 0;
+    float thickness = 0;  ///< In the mesh's units. 0 is a thin wall, which does not refract.
+    std::optional<TextureMap> transmission_map;  ///< R.
+    std::optional<TextureMap> thickness_map;     ///< G.
+    /// What white becomes over `attenuation_distance`, in world units.
+    Color attenuation_color{1, 1, 1};
+    float attenuation_distance = std::numeric_limits<float>::infinity();
+};
+
+/// Under an environment, or in a scene with no lights of its own, the two Phong reflectances are
+/// drawn as the physical material that looks most like them.
 struct Material {
     std::string name;
     Reflectance reflectance = Reflectance::blinn_phong;
@@ -77,6 +117,8 @@ struct Material {
 
     /// In pixels, above 0 and up to `kMaxStrokeSize`.
     float line_width = 1, point_size = 1;
+
+    PhysicalMaterial physical;
 };
 
 inline constexpr float kMaxStrokeSize = 1024;

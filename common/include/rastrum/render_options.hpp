@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <variant>
 
 #include <rastrum/color.hpp>
 #include <rastrum/image.hpp>
@@ -9,7 +10,7 @@
 namespace rastrum {
 
 enum class Shading : std::uint8_t {
-    automatic,  ///< The scene's materials under its lights, or under a headlight if it has none.
+    automatic,  ///< The scene's materials, under its lights and the environment.
     unlit,      ///< Base colour x vertex colour x texture.
     phong,      ///< That colour under Blinn-Phong and one headlight.
     normals,    ///< The view-space normal n, written as the codes 255 (n + 1) / 2.
@@ -21,6 +22,38 @@ enum class SurfaceOutput : std::uint8_t {
     none,
     pixel_centers,  ///< With more than one sample, this takes a second, one-sample draw.
     every_sample,
+};
+
+enum class ColorOutput : std::uint8_t {
+    codes,   ///< `Frame::color`.
+    linear,  ///< `Frame::linear`, with no tone mapping.
+};
+
+enum class ToneMap : std::uint8_t {
+    neutral,  ///< Khronos PBR Neutral.
+    aces,     ///< Stephen Hill's fit of the ACES curves.
+    none,     ///< Cuts off at 1.
+};
+
+/// Soft neutral lights that move with the camera.
+struct Studio {};
+
+/// The light from all around: the studio, one colour, or an equirectangular panorama. A panorama's
+/// top is the scene's up; with +Y up, its centre lies toward +X and its right half toward +Z. A
+/// renderer filters it once, and knows it again by its pixels' address.
+using Environment = std::variant<Studio, Color, LinearImage>;
+
+/// Only `Shading::automatic` reads these.
+struct Look {
+    Environment environment;
+    bool shows_sky = false;  ///< The environment takes the place of the background.
+    double exposure = 0;     ///< In stops.
+    /// Unset, `neutral`; or `none` for a scene with `Encoding::linear`. Neither the tone map nor
+    /// the exposure touches unlit materials or the background.
+    std::optional<ToneMap> tone_map;
+    bool shadows = true;  ///< From the scene's own lights.
+    bool ambient_occlusion = false;
+    bool ground = false;  ///< A soft shadow on the plane under the scene.
 };
 
 /// A rectangle of pixels, counted from the top-left corner.
@@ -42,6 +75,8 @@ struct RenderOptions {
     SurfaceOutput surfaces = SurfaceOutput::none;
     /// Draws only this part of the image. The frame has its size, and the bits of that crop.
     std::optional<Region> region;
+    ColorOutput color = ColorOutput::codes;
+    Look look;
 };
 
 }  // namespace rastrum
