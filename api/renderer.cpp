@@ -29,7 +29,7 @@ public:
           routine(make_backend(backend, options), options.tuning) {}
 
     void prepare(const Scene& scene, const RenderOptions& options) {
-        prepared.update(scene, options.shading);
+        prepared.update(scene, options);
         routine.upload(prepared);
     }
 
@@ -51,7 +51,7 @@ void Renderer::prepare(const Scene& scene, const RenderOptions& options) {
 Frame Renderer::render(const Scene& scene, const Camera& camera, const RenderOptions& options) {
     return state_->arena.execute([&] {
         state_->prepare(scene, options);
-        return state_->routine.draw(state_->prepared, scene.presentation, camera, options);
+        return state_->routine.draw(scene.presentation, camera, options);
     });
 }
 

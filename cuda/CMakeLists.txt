@@ -1,4 +1,4 @@
-set(host_sources cuda_backend.cpp device_scene.cpp)
+set(host_sources cuda_backend.cpp device_lighting.cpp device_scene.cpp)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cu)
 
 if(RASTRUM_CUDA)

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "common/support/parallel.hpp"
+#include "cuda/device_lighting.hpp"
 #include "cuda/device_scene.hpp"
 #include "cuda/kernels/launches.hpp"
 
@@ -55,7 +56,8 @@ private:
         const auto count = static_cast<std::size_t>(batch.count);
         DeviceDraw draw{.data = {call.frame.view, scene_.data(),
                                  instances_.assign(device_, {batch.instances.data(), count})}};
-        draw.data.view.lights = lights_.assign(device_, call.frame.lights);
+        draw.data.view.lighting = lighting_.update(device_, call.frame);
+        draw.skipped_styles = call.skipped_styles;
         draw.batch = {draw.data.instances,
                       first_slots_.assign(device_, {batch.first_slots.data(), count + 1}),
                       batch.count};
@@ -82,11 +84,11 @@ private:
         draw.pitch = width_of(window);
         start_keys(call.targets, draw);
 
-        const std::int32_t styles = call.scene.hierarchy().styles;
+        const std::int32_t styles =
+            call.scene.hierarchy().styles & ~(call.skipped_styles | call.frame.styles.cleared);
         draw_opaque(
             draw, (styles & style::kMasked) != 0 ? SampleTest::depth_and_mask : SampleTest::depth);
-        if ((styles & style::kBlended) != 0 && call.content == Content::everything &&
-            !draw_blended(call, draw)) {
+        if ((styles & style::kBlended) != 0 && !draw_blended(call, draw)) {
             for (const Window& half : halves_of(window)) draw_window(call, batch_draw, half);
             return;
         }
@@ -178,6 +180,8 @@ private:
         if (targets.color != nullptr) draw.color = color_.reserve(device_, area_of(draw.window));
         if (targets.layers != nullptr)
             draw.layers = layers_.reserve(device_, area_of(draw.window) * samples);
+        if (targets.linear != nullptr) draw.linear = linear_.reserve(device_, area_of(draw.window));
+        if (targets.depth != nullptr) draw.depth = depth_.reserve(device_, area_of(draw.window));
         draw.wants_keys = targets.keys != nullptr;
         resolve_pixels(device_, draw);
         device_.mark("shade");
@@ -188,6 +192,8 @@ private:
             device_.download(first, source, shape);
         };
         download(targets.color, draw.color, 1);
+        download(targets.linear, draw.linear, 1);
+        download(targets.depth, draw.depth, 1);
         download(targets.keys, draw.keys, samples);
         download(targets.layers, draw.layers, samples);
         device_.mark("download");
@@ -198,10 +204,11 @@ private:
     std::size_t fragment_capacity_;
     bool occlusion_culling_;
     DeviceScene scene_;
+    DeviceLighting lighting_;
 
     DeviceArray<Instance> instances_;
     DeviceArray<std::uint32_t> first_slots_;
-    DeviceArray<LightRecord> lights_;
+
     DeviceArray<SlotOwner> slot_owners_;
     DeviceArray<std::uint64_t> counters_;
     DeviceArray<ClusterJob> plain_clusters_, other_clusters_;
@@ -212,6 +219,8 @@ private:
     DeviceArray<std::uint32_t> list_counts_, list_starts_, layers_;
     DeviceArray<BlendedFragment> fragments_;
     DeviceArray<std::int32_t> color_;
+    DeviceArray<Quad<float>> linear_;
+    DeviceArray<float> depth_;
 };
 
 }  // namespace

@@ -79,7 +79,7 @@ std::int32_t mirrored_style(std::int32_t bits) {
 }
 
 void write_instance(const Eigen::Matrix4d& clip_from_view, const Affine& view_from_object,
-                    const Leaf& leaf, Instance& instance) {
+                    const Leaf& leaf, const StyleFilter& filter, Instance& instance) {
     Eigen::Matrix4d clip_from_object = clip_from_view.leftCols<3>() * view_from_object;
     clip_from_object.col(3) += clip_from_view.col(3);
     Eigen::Map<Eigen::Matrix<float, 4, 4, Eigen::RowMajor>>(&instance.clip_from_object[0].x) =
@@ -90,13 +90,16 @@ void write_instance(const Eigen::Matrix4d& clip_from_view, const Affine& view_fr
     cofactors.col(0) = view_from_object.col(1).cross(view_from_object.col(2));
     cofactors.col(1) = view_from_object.col(2).cross(view_from_object.col(0));
     cofactors.col(2) = view_from_object.col(0).cross(view_from_object.col(1));
-    const bool mirrored = cofactors.col(0).dot(view_from_object.col(0)) < 0;
+    const double determinant = cofactors.col(0).dot(view_from_object.col(0));
+    const bool mirrored = determinant < 0;
     const double size = cofactors.leftCols<3>().cwiseAbs().sum();
     const double scale = size > 0 ? (mirrored ? -1 : 1) / size : 0;
     Eigen::Map<Eigen::Matrix<float, 3, 4, Eigen::RowMajor>>(&instance.view_from_normal[0].x) =
         (cofactors * scale).cast<float>();
-    instance.ids = {
-        {leaf.mesh, leaf.material, mirrored ? mirrored_style(leaf.style) : leaf.style, 0}};
+    if ((leaf.style & style::kTransmissive) != 0)
+        instance.view_from_normal[0].w = static_cast<float>(std::cbrt(std::abs(determinant)));
+    const std::int32_t bits = (leaf.style & ~filter.cleared) | filter.added;
+    instance.ids = {{leaf.mesh, leaf.material, mirrored ? mirrored_style(bits) : bits, 0}};
 }
 
 /// Turns each instance's number of clusters into its first slot. Returns how many have room.
@@ -130,7 +133,8 @@ Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory) {
         Cursor cursor(hierarchy_, frame_.view_from_world);
         for (std::size_t index = begin; index < end; ++index) {
             const Leaf& leaf = cursor.seek(batch.numbers[index]);
-            write_instance(clip_from_view, cursor.view_from_object(), leaf, batch.instances[index]);
+            write_instance(clip_from_view, cursor.view_from_object(), leaf, frame_.styles,
+                           batch.instances[index]);
             batch.first_slots[index] = leaf.cluster_count;
         }
     });

@@ -34,9 +34,6 @@ constexpr std::array<Subpixel<std::int32_t>, 15> kSamplePatterns{{{8, 8},
 /// In pixels. Snapping moves a vertex by 1/512, and narrowing a clipped one by up to 1/64.
 constexpr float kSnapMargin = 1.0F / 32;
 
-/// Ambient and direct light add up to 1, so a face turned to the eye shows its own colour.
-constexpr float kHeadlightAmbient = 0.15F, kHeadlightDirect = 0.85F;
-
 /// With reversed float depth, a near plane this far below the scene's size costs no precision.
 constexpr int kNearExponent = -48;
 
@@ -96,22 +93,47 @@ LightRecord record_of(const Light& light, const Matrix4& view_from_light) {
 }
 
 void add_lights(std::span<const PlacedLight> lights, FrameView& frame) {
-    View& view = frame.view;
-    if (lights.empty()) {
-        view.ambient.fill(kHeadlightAmbient);
-        const Light headlight{.color = {kHeadlightDirect, kHeadlightDirect, kHeadlightDirect}};
-        frame.lights.push_back(record_of(headlight, {}));
-    }
+    Lighting& lighting = frame.view.lighting;
+    std::vector<LightRecord> records;
     for (const auto& [light, world_from_light] : lights) {
         if (light.kind == LightKind::ambient) {
-            view.ambient = {view.ambient[0] + light.color.r, view.ambient[1] + light.color.g,
-                            view.ambient[2] + light.color.b};
-            continue;
+            const auto [r, g, b] = lighting.ambient;
+            lighting.ambient = {r + light.color.r, g + light.color.g, b + light.color.b};
+        } else {
+            records.push_back(record_of(light, frame.view_from_world * world_from_light));
+            frame.view.needs_positions = true;
         }
-        frame.lights.push_back(record_of(light, frame.view_from_world * world_from_light));
-        view.needs_positions |= light.kind != LightKind::directional;
     }
-    view.light_count = static_cast<std::int32_t>(frame.lights.size());
+    frame.lights = Buffer<LightRecord>(records.size());
+    std::ranges::copy(records, frame.lights.begin());
+    lighting.lights = frame.lights.data();
+    lighting.light_count = static_cast<std::int32_t>(records.size());
+}
+
+void apply_look(const Presentation& presentation, const RenderOptions& options, FrameView& frame) {
+    const Look& look = options.look;
+    Lighting& lighting = frame.view.lighting;
+    if (!(std::abs(look.exposure) <= 64)) {
+        throw InputError(
+            fmt::format("the exposure must be -64 to 64 stops, not {}", look.exposure));
+    }
+    const bool linear = options.color == ColorOutput::linear;
+    lighting.exposure = static_cast<float>(std::exp2(look.exposure));
+    lighting.brightest = linear ? std::numeric_limits<float>::max() : 1;
+    lighting.tone_map = linear ? ToneMap::none
+                               : look.tone_map.value_or(presentation.encoding == Encoding::linear
+                                                            ? ToneMap::none
+                                                            : ToneMap::neutral);
+
+    // The kinds are in the order of the variant's alternatives.
+    lighting.environment = static_cast<EnvironmentKind>(look.environment.index());
+    if (const auto* color = std::get_if<Color>(&look.environment))
+        lighting.uniform_color = {color->r, color->g, color->b};
+    const Eigen::Matrix3d turn = to_eigen(upright(presentation.up)).topLeftCorner<3, 3>() *
+                                 to_eigen(frame.view_from_world).topLeftCorner<3, 3>().transpose();
+    lighting.panorama_from_view = {narrow(turn.row(0)), narrow(turn.row(1)), narrow(turn.row(2))};
+    lighting.shows_sky = look.shows_sky;
+    if (look.shows_sky) frame.view.background.w = 1;
 }
 
 Vector4<float> premultiplied(Rgba8 color, Encoding encoding) {
@@ -153,37 +175,62 @@ View view_of_image(Size size, int samples) {
     return view;
 }
 
-FrameView make_frame_view(const PreparedHierarchy& hierarchy, const Presentation& presentation,
-                          const Camera& camera, const RenderOptions& options) {
-    const Size size = options.size.value_or(presentation.size.value_or(kDefaultSize));
-    FrameView frame{.view = view_of_image(size, options.samples),
-                    .view_from_world = camera.view_from_world};
-    if (!to_eigen(camera.view_from_world).allFinite()) {
-        throw InputError("the camera's matrix is not finite");
-    }
-    const Box in_view = transform_box(camera.view_from_world, hierarchy.bounds.front());
-    frame.clip_from_view = std::visit(
-        [&](const auto& lens) { return projection_of(lens, size.aspect(), in_view); }, camera.lens);
-    frame.view_from_clip = inverse(frame.clip_from_view);
+Quad<float> row_of(const Matrix4& matrix, int row) {
+    const auto at = [&](int column) { return static_cast<float>(matrix(row, column)); };
+    return {{at(0), at(1), at(2), at(3)}};
+}
 
+Matrix4 upright(Vec3 up) {
+    const Eigen::Vector3d unit = to_eigen(up).normalized(),
+                          axis = unit.cross(Eigen::Vector3d::UnitY());
+    return rotation(radians(std::atan2(axis.norm(), unit.y())),
+                    axis.norm() > 0 ? to_vec3(axis) : Vec3{1, 0, 0});
+}
+
+Vec3 FrameView::unproject(double x, double y, double z) const {
+    const Eigen::Vector4d point = to_eigen(view_from_clip) * Eigen::Vector4d(x, y, z, 1);
+    return to_vec3(point.head<3>() / point.w());
+}
+
+FrameView view_through(const PreparedHierarchy& hierarchy, const Matrix4& view_from_world,
+                       const Matrix4& clip_from_view, Size size, int samples) {
+    FrameView frame{view_of_image(size, samples), view_from_world, clip_from_view,
+                    inverse(clip_from_view)};
     View& view = frame.view;
-    for (int row = 0; row < 3; ++row) {
-        const auto at = [&](int column) {
-            return static_cast<float>(frame.view_from_clip(row, column));
-        };
-        view.view_from_clip[row] = {{at(0), at(1), at(2), at(3)}};
-    }
-    view.toward_eye = directions_to_eye(frame.clip_from_view);
+    for (int row = 0; row < 3; ++row) view.view_from_clip[row] = row_of(frame.view_from_clip, row);
+    for (int row = 0; row < 4; ++row)
+        view.lighting.clip_from_view[row] = row_of(clip_from_view, row);
+    view.toward_eye = directions_to_eye(clip_from_view);
+    view.shading = Shading::unlit;
     // A thin line lights pixels up to half a pixel away, whatever its width.
     if (hierarchy.widest_stroke > 0)
         view.bounds_margin += std::max(hierarchy.widest_stroke, 1.0F) / 2;
-    view.shows_normals = options.shading == Shading::normals;
-    view.encoding = view.shows_normals ? Encoding::linear : presentation.encoding;
+    return frame;
+}
+
+FrameView make_frame_view(const PreparedHierarchy& hierarchy, const Presentation& presentation,
+                          const Camera& camera, const RenderOptions& options) {
+    const Size size = options.size.value_or(presentation.size.value_or(kDefaultSize));
+    view_of_image(size, options.samples);  // Checks the size before its aspect is used.
+    if (!to_eigen(camera.view_from_world).allFinite())
+        throw InputError("the camera's matrix is not finite");
+    const Box in_view = transform_box(camera.view_from_world, hierarchy.bounds.front());
+    const Matrix4 clip_from_view = std::visit(
+        [&](const auto& lens) { return projection_of(lens, size.aspect(), in_view); }, camera.lens);
+    FrameView frame =
+        view_through(hierarchy, camera.view_from_world, clip_from_view, size, options.samples);
+
+    View& view = frame.view;
+    view.shading = options.shading;
+    view.encoding = options.shading == Shading::normals ? Encoding::linear : presentation.encoding;
     view.background = premultiplied(
         options.background.value_or(presentation.background.value_or(kDefaultBackground)),
         view.encoding);
-    if (options.shading == Shading::automatic) add_lights(hierarchy.lights, frame);
-    if (options.shading == Shading::phong) add_lights({}, frame);
+    if (options.shading == Shading::automatic) {
+        add_lights(hierarchy.lights, frame);
+        apply_look(presentation, options, frame);
+        view.needs_positions |= (hierarchy.styles & style::kTransmissive) != 0;
+    }
     return frame;
 }
 

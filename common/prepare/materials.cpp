@@ -1,39 +1,61 @@
 #include "common/prepare/materials.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include <fmt/core.h>
 
 #include <rastrum/error.hpp>
 
+#include "common/scene/material_maps.hpp"
 #include "common/scene/traversal.hpp"
 #include "common/support/parallel.hpp"
 
 namespace rastrum {
 namespace {
 
-/// What is left of a material under a shading mode.
-Material as_shaded(Material material, Shading shading) {
-    if (shading == Shading::automatic) {
-        if (material.reflectance == Reflectance::unlit) material.normal_map.reset();
-        if (material.reflectance == Reflectance::unlit || material.emissive == Color{0, 0, 0}) {
-            material.emissive_map.reset();
-        }
-        return material;
+/// A highlight of the same width (Walter and others, 2007), and as bright as a dielectric's for the
+/// default `specular`. Phong's lobe is as wide as Blinn's of four times the exponent.
+void make_physical(Material& material) {
+    const float exponent =
+        material.shininess * (material.reflectance == Reflectance::phong ? 4.0F : 1.0F);
+    const float strength = 1 / Material{}.specular.r;
+    const Color& specular = material.specular;
+    material.reflectance = Reflectance::metallic_roughness;
+    material.physical = {.roughness = std::sqrt(std::sqrt(2 / (std::max(exponent, 0.0F) + 2))),
+                         .specular_weight = std::min(
+                             std::max({specular.r, specular.g, specular.b}) * strength, 1.0F),
+                         .specular_tint = {std::max(specular.r * strength, 1.0F),
+                                           std::max(specular.g * strength, 1.0F),
+                                           std::max(specular.b * strength, 1.0F)}};
+}
+
+void drop_idle_maps(Material& material) {
+    constexpr Color kBlack{0, 0, 0};
+    PhysicalMaterial& more = material.physical;
+    if (material.emissive == kBlack) material.emissive_map.reset();
+    if (more.sheen == kBlack) more.sheen_map = more.sheen_roughness_map = std::nullopt;
+    if (more.clearcoat <= 0)
+        more.clearcoat_map = more.clearcoat_roughness_map = more.clearcoat_normal_map =
+            std::nullopt;
+    if (more.transmission <= 0) more.transmission_map = more.thickness_map = std::nullopt;
+}
+
+/// What is left of a material under a treatment.
+Material as_shaded(Material material, const Treatment& treatment) {
+    const Shading shading = treatment.shading;
+    if (shading != Shading::automatic) material.reflectance = Reflectance::unlit;
+    if (!is_physical(material.reflectance)) material.physical = {};
+    if (material.reflectance == Reflectance::unlit) {
+        material.emissive_map = material.normal_map = std::nullopt;
+    } else if (treatment.all_physical && !is_physical(material.reflectance)) {
+        make_physical(material);
     }
-    const Material plain;
-    material.reflectance =
-        shading == Shading::phong ? Reflectance::blinn_phong : Reflectance::unlit;
-    material.specular = plain.specular;
-    material.shininess = plain.shininess;
-    material.emissive = plain.emissive;
-    material.emissive_map.reset();
-    material.normal_map.reset();
+    drop_idle_maps(material);
     if (shading == Shading::wireframe) material.alpha_mode = AlphaMode::opaque;
-    if (shading == Shading::normals && material.alpha_mode == AlphaMode::opaque) {
+    if (shading == Shading::normals && material.alpha_mode == AlphaMode::opaque)
         material.base_color_map.reset();
-    }
     return material;
 }
 
@@ -43,10 +65,11 @@ std::int32_t style_of(const Material& material, Shading shading) {
     if (material.sides != Sides::front) bits |= style::kDrawsClockwise;
     if (material.alpha_mode == AlphaMode::mask) bits |= style::kMasked;
     if (material.alpha_mode == AlphaMode::blend) bits |= style::kBlended;
-    if (material.base_color_map || material.emissive_map || material.normal_map)
-        bits |= style::kMapped;
-    const bool second_set = material.base_color_map && material.base_color_map->uv_set != 0;
-    if (second_set || material.emissive_map || material.normal_map) bits |= style::kDetailed;
+    for (const std::optional<TextureMap>* map : maps_of(material)) {
+        if (map->has_value()) bits |= style::kMapped | ((*map)->uv_set != 0 ? style::kDetailed : 0);
+    }
+    if (material.normal_map || material.physical.clearcoat_normal_map) bits |= style::kDetailed;
+    if (material.physical.transmission > 0) bits |= style::kTransmissive | style::kDetailed;
     if (shading == Shading::wireframe) bits |= style::kWireframe;
     return bits;
 }
@@ -110,27 +133,62 @@ private:
     std::vector<const Texture*> sources_;
 };
 
+MipFormat format_of(MapKind kind, const Material& material) {
+    return {
+        .encoding = kind < MapKind::normal ? Encoding::srgb : Encoding::linear,
+        .has_alpha = (kind == MapKind::base_color && material.alpha_mode != AlphaMode::opaque) ||
+                     kind == MapKind::specular_glossiness || kind == MapKind::specular_weight ||
+                     kind == MapKind::sheen_roughness};
+}
+
 MaterialRecord record_of(const Material& material, ChainList& chains) {
-    const auto quad = [](const Color& color, float w) {
-        return Quad<float>{{color.r, color.g, color.b, w}};
+    const PhysicalMaterial& more = material.physical;
+    const auto rgb = [](const Color& color, float scale = 1) {
+        return Rgb{color.r * scale, color.g * scale, color.b * scale};
     };
-    return {quad(material.base_color, material.base_color.a),
-            quad(material.specular, material.shininess),
-            quad(material.emissive, static_cast<float>(material.reflectance)),
-            chains.add(material.base_color_map,
-                       {.has_alpha = material.alpha_mode != AlphaMode::opaque}),
-            chains.add(material.emissive_map, {.has_alpha = false}),
-            chains.add(material.normal_map, {.encoding = Encoding::linear, .has_alpha = false}),
-            material.normal_scale,
-            material.alpha_cutoff,
-            material.line_width,
-            material.point_size};
+    const auto absorption = [&](float left) {
+        return std::log2(std::max(left, 1e-30F)) / std::max(more.attenuation_distance, 1e-30F);
+    };
+    const float contrast = (more.ior - 1) / (more.ior + 1);
+    const auto [r, g, b, a] = material.base_color;
+    MaterialRecord record{
+        {{r, g, b, a}},
+        material.reflectance,
+        material.alpha_cutoff,
+        material.line_width,
+        material.point_size,
+        rgb(material.emissive),
+        rgb(material.specular),
+        material.shininess,
+        material.normal_scale,
+        more.metallic,
+        more.roughness,
+        more.occlusion_strength,
+        more.ior,
+        more.specular_weight,
+        rgb(more.specular_tint, contrast * contrast),
+        more.clearcoat,
+        more.clearcoat_roughness,
+        more.clearcoat_normal_scale,
+        rgb(more.sheen),
+        more.sheen_roughness,
+        more.transmission,
+        more.thickness,
+        {absorption(more.attenuation_color.r), absorption(more.attenuation_color.g),
+         absorption(more.attenuation_color.b)}};
+    const auto maps = maps_of(material);
+    static_assert(std::tuple_size_v<decltype(maps)> == kMapKinds);
+    for (int kind = 0; kind < kMapKinds; ++kind) {
+        record.maps[kind] =
+            chains.add(*maps[kind], format_of(static_cast<MapKind>(kind), material));
+    }
+    return record;
 }
 
 }  // namespace
 
 PreparedMaterials prepare_materials(const Scene& scene, std::span<const NodeId> drawn_nodes,
-                                    Shading shading, const PreparedMaterials& earlier) {
+                                    const Treatment& treatment, const PreparedMaterials& earlier) {
     std::vector<bool> used(scene.materials().size());
     for (const NodeId node : drawn_nodes) {
         for (const Drawable& drawn : scene.node(node).drawables)
@@ -140,9 +198,9 @@ PreparedMaterials prepare_materials(const Scene& scene, std::span<const NodeId> 
     ChainList chains(scene);
     for (std::size_t index = 0; index < used.size(); ++index) {
         const Material material =
-            used[index] ? as_shaded(scene.materials()[index], shading) : Material{};
+            used[index] ? as_shaded(scene.materials()[index], treatment) : Material{};
         result.records.push_back(record_of(material, chains));
-        result.styles.push_back(style_of(material, shading));
+        result.styles.push_back(style_of(material, treatment.shading));
     }
     chains.build(earlier, result);
     return result;

@@ -16,7 +16,14 @@ namespace rastrum {
 /// A texture's revision, and the form in which a material needs it.
 using ChainKey = std::pair<std::uint64_t, MipFormat>;
 
-/// The materials as one shading mode sees them, and the mip chains that those in use read.
+/// What the render options do to a scene's materials.
+struct Treatment {
+    Shading shading = Shading::automatic;
+    bool all_physical = false;  ///< Phong materials would see nothing of the environment.
+    friend bool operator==(const Treatment&, const Treatment&) = default;
+};
+
+/// The materials under one treatment, and the mip chains that those in use read.
 struct PreparedMaterials {
     std::vector<MaterialRecord> records;
     /// The bits of `Instance::style` that each material gives.
@@ -28,6 +35,6 @@ struct PreparedMaterials {
 
 /// Only the materials of `drawn_nodes` get their textures. Chains of `earlier` are reused.
 PreparedMaterials prepare_materials(const Scene& scene, std::span<const NodeId> drawn_nodes,
-                                    Shading shading, const PreparedMaterials& earlier);
+                                    const Treatment& treatment, const PreparedMaterials& earlier);
 
 }  // namespace rastrum

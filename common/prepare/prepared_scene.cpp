@@ -8,15 +8,18 @@
 
 namespace rastrum {
 
-void PreparedScene::update(const Scene& scene, Shading shading) {
+void PreparedScene::update(const Scene& scene, const RenderOptions& options) {
+    const Treatment treatment{
+        options.shading,
+        scene.lights().empty() || !std::holds_alternative<Studio>(options.look.environment)};
     const Revisions& now = scene.revisions();
-    if (now == revisions_ && shading == shading_) return;
+    if (now == revisions_ && treatment == treatment_) return;
     // Should a step throw, the next call starts afresh.
     const Revisions before = std::exchange(revisions_, {});
     const bool new_meshes = now.meshes != before.meshes;
     const bool new_structure = now.structure != before.structure;
     const bool new_materials =
-        new_structure || now.materials != before.materials || shading != shading_;
+        new_structure || now.materials != before.materials || treatment != treatment_;
 
     if (new_structure) hierarchy_.order = children_first(scene);
     const auto update_geometry = [&] {
@@ -30,7 +33,7 @@ void PreparedScene::update(const Scene& scene, Shading shading) {
         }
     };
     const auto update_materials = [&] {
-        materials_ = prepare_materials(scene, hierarchy_.order, shading, materials_);
+        materials_ = prepare_materials(scene, hierarchy_.order, treatment, materials_);
         ++builds_.materials;
     };
     if (new_materials) {
@@ -41,7 +44,7 @@ void PreparedScene::update(const Scene& scene, Shading shading) {
     if (new_meshes || new_materials) hierarchy_.link(scene, geometry_, materials_);
     hierarchy_.place(scene);
     revisions_ = now;
-    shading_ = shading;
+    treatment_ = treatment;
 }
 
 SceneData PreparedScene::data() const {

@@ -12,8 +12,8 @@ namespace rastrum {
 /// Everything about a scene that does not depend on the camera. Every backend draws from it.
 class PreparedScene {
 public:
-    /// Redoes the parts that differ from the scene and shading of the last call.
-    void update(const Scene& scene, Shading shading);
+    /// Redoes the parts that differ from the scene and options of the last call.
+    void update(const Scene& scene, const RenderOptions& options);
 
     const PreparedGeometry& geometry() const { return geometry_; }
     const PreparedMaterials& materials() const { return materials_; }
@@ -31,7 +31,7 @@ private:
     PreparedMaterials materials_;
     PreparedHierarchy hierarchy_;
     Revisions revisions_;
-    Shading shading_ = Shading::automatic;
+    Treatment treatment_;
     Builds builds_;
 };
 

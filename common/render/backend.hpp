@@ -38,13 +38,15 @@ constexpr std::array<Window, 2> halves_of(const Window& window) {
 struct Targets {
     Window window;
     Rgba8* color = nullptr;
+    Color* linear = nullptr;          ///< In place of `color`.
+    float* depth = nullptr;           ///< z/w of the opaque surface, at one sample.
     Key* keys = nullptr;              ///< Of the nearest surface.
     std::uint32_t* layers = nullptr;  ///< Only with `keys`.
     /// Samples start from the depths of these keys, with no primitive. It may be `keys` itself.
     const Key* known_depth = nullptr;
-};
 
-enum class Content : std::uint8_t { everything, opaque_only };
+    bool wants_shading() const { return color != nullptr || linear != nullptr; }
+};
 
 struct DrawCall {
     const PreparedScene& scene;
@@ -52,7 +54,7 @@ struct DrawCall {
     const Batch& batch;
     Window window;  ///< What to draw: a part of the targets' window, in the image's coordinates.
     Targets targets;
-    Content content;
+    std::int32_t skipped_styles;  ///< Instances with any of these bits are not drawn.
     std::vector<StageTime>& times;
 };
 

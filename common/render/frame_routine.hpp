@@ -5,27 +5,30 @@
 #include <rastrum/frame.hpp>
 #include <rastrum/render_options.hpp>
 
-#include "common/render/backend.hpp"
+#include "common/render/view_drawer.hpp"
 
 namespace rastrum {
 
-/// Orders the work of a frame, in the same way for every backend.
+/// Orders the work of a frame, in the same way for every backend. Whatever shading reads beyond its
+/// own pixel is drawn first, for the whole view, so that a region has the bits of the whole image.
 class FrameRoutine {
 public:
-    FrameRoutine(std::unique_ptr<Backend> backend, const Tuning& tuning);
+    FrameRoutine(std::unique_ptr<Backend> backend, const Tuning& tuning)
+        : drawer_(std::move(backend), tuning) {}
 
-    void upload(const PreparedScene& scene) { backend_->upload(scene); }
+    void upload(const PreparedScene& scene) { drawer_.upload(scene); }
 
-    /// The scene must have been uploaded.
-    Frame draw(const PreparedScene& scene, const Presentation& presentation, const Camera& camera,
+    /// Draws the scene of the last `upload`.
+    Frame draw(const Presentation& presentation, const Camera& camera,
                const RenderOptions& options);
 
 private:
-    class Pass;
+    void add_lighting(const Presentation& presentation, const Look& look, FrameView& frame);
+    HostImage draw_backdrop(const FrameView& frame);
 
-    std::unique_ptr<Backend> backend_;
-    MemoryPool memory_;
-    std::uint32_t batch_instances_;
+    ViewDrawer drawer_;
+    LinearImage panorama_;
+    HostImage filtered_panorama_;
 };
 
 }  // namespace rastrum

@@ -8,10 +8,7 @@ namespace {
 
 float view_distance(const FrameView& frame, Subpixel<std::int32_t> at, float z) {
     const Ndc<float> ndc = to_ndc<float>(frame.view, at);
-    const auto row = [&, &m = frame.view_from_clip](int index) {
-        return m(index, 0) * ndc.x + m(index, 1) * ndc.y + m(index, 2) * z + m(index, 3);
-    };
-    return static_cast<float>(-row(2) / row(3));
+    return static_cast<float>(-frame.unproject(ndc.x, ndc.y, z).z);
 }
 
 void describe_row(const DrawCall& call, const Surfaces& surfaces, std::size_t first_sample,

@@ -88,6 +88,10 @@ RASTRUM_STAGE Vector3<F> select(MaskOf<F> mask, const Vector3<F>& a, const Vecto
 }
 
 template <class F>
+RASTRUM_STAGE Vector4<F> operator-(const Vector4<F>& a, const Vector4<F>& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w};
+}
+template <class F>
 RASTRUM_STAGE Vector4<F> operator+(const Vector4<F>& a, const Vector4<F>& b) {
     return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
 }
@@ -121,6 +125,35 @@ RASTRUM_STAGE Vector3<F> cross(const Vector3<F>& a, const Vector3<F>& b) {
             difference_of_products(a.x, b.y, a.y, b.x)};
 }
 
+template <class F>
+RASTRUM_STAGE Vector3<F> splat(F value) {
+    return {value, value, value};
+}
+
+template <class F>
+RASTRUM_STAGE F largest(const Vector3<F>& v) {
+    return max(v.x, v.y, v.z);
+}
+
+/// Calls `apply` on each component.
+template <class F, class Apply>
+RASTRUM_STAGE Vector3<F> each_of(const Vector3<F>& v, Apply apply) {
+    return {apply(v.x), apply(v.y), apply(v.z)};
+}
+
+template <class T, class F>
+RASTRUM_STAGE T mix(const T& from, const T& to, F share) {
+    return fma(to - from, share, from);
+}
+
+/// A matrix by rows.
+template <class F>
+RASTRUM_STAGE Vector3<F> multiply(const std::array<std::array<float, 3>, 3>& rows,
+                                  const Vector3<F>& v) {
+    return {dot(broadcast<F>(rows[0]), v), dot(broadcast<F>(rows[1]), v),
+            dot(broadcast<F>(rows[2]), v)};
+}
+
 /// The least normal float. Dividing by it cannot overflow a unit value.
 inline constexpr float kTiny = 0x1p-126F;
 
@@ -133,7 +166,7 @@ RASTRUM_STAGE Vector3<F> normalize(const Vector3<F>& v) {
 /// The same direction with a largest component of 1, so that products of it stay in range.
 template <class F>
 RASTRUM_STAGE Vector3<F> rescale(const Vector3<F>& v) {
-    return v * (F(1.0F) / max(max(abs(v.x), abs(v.y), abs(v.z)), F(kTiny)));
+    return v * (F(1.0F) / max(largest(abs(v)), F(kTiny)));
 }
 
 /// Horner's rule. The constant term comes first.

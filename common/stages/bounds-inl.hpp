@@ -84,8 +84,8 @@ RASTRUM_STAGE NdcBox<F> project_corners(const Transform<F>& clip, const ObjectBo
     const F least_w = center.w - abs(x.w) - abs(y.w) - abs(z.w) - w_rounding;
     const Vector3<F> rounding{rounding_of(clip.x, box), rounding_of(clip.y, box),
                               rounding_of(clip.z, box)};
-    const Vector3<F> largest{max(-low.x, high.x), max(-low.y, high.y), max(-low.z, high.z)};
-    const Vector3<F> margin = fma(largest, w_rounding, rounding) * (F(1.0F) / least_w);
+    const Vector3<F> farthest{max(-low.x, high.x), max(-low.y, high.y), max(-low.z, high.z)};
+    const Vector3<F> margin = fma(farthest, w_rounding, rounding) * (F(1.0F) / least_w);
     // The second test fails for a box or a matrix that is not finite.
     const MaskOf<F> valid = least_w > w_rounding && abs(margin.x + margin.y + margin.z) < infinity;
     return {low - margin, high + margin, valid};

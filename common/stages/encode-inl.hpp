@@ -22,15 +22,22 @@ RASTRUM_STAGE IntOf<F> encode_channel(F linear, Encoding encoding) {
         floor((encoding == Encoding::srgb ? srgb_code(unit) : unit * 255.0F) + 0.5F));
 }
 
-/// The bytes of an `Rgba8`, with straight alpha, in one little-endian word.
+/// With an opaque background, every pixel is opaque.
+template <class F>
+RASTRUM_STAGE Vector4<F> with_straight_alpha(const View& view, const Vector4<F>& premultiplied) {
+    const bool opaque = view.background.w == 1;
+    const Vector3<F> color = opaque
+                                 ? xyz(premultiplied)
+                                 : xyz(premultiplied) * (F(1.0F) / max(premultiplied.w, F(kTiny)));
+    return {color.x, color.y, color.z, opaque ? F(1.0F) : premultiplied.w};
+}
+
+/// The bytes of an `Rgba8` in one little-endian word.
 template <class F>
 RASTRUM_STAGE IntOf<F> encode(const View& view, const Vector4<F>& premultiplied) {
-    Vector3<F> color = xyz(premultiplied);
-    IntOf<F> alpha(255);
-    if (view.background.w < 1) {
-        color = color * (F(1.0F) / max(premultiplied.w, F(kTiny)));
-        alpha = encode_channel(premultiplied.w, Encoding::linear);
-    }
+    const Vector4<F> color = with_straight_alpha(view, premultiplied);
+    const IntOf<F> alpha =
+        view.background.w == 1 ? IntOf<F>(255) : encode_channel(color.w, Encoding::linear);
     return encode_channel(color.x, view.encoding) | encode_channel(color.y, view.encoding) << 8 |
            encode_channel(color.z, view.encoding) << 16 | alpha << 24;
 }

@@ -6,24 +6,40 @@
 RASTRUM_LANES_BEGIN
 
 template <class F>
+RASTRUM_STAGE TexCoord<F> second_coordinates(const SceneData& scene, const Surface<F>& surface) {
+    const auto [a, b, c] =
+        fetch_extras<F>(scene, surface.mesh, surface.vertices, &Vector4<IntOf<F>>::y, {0, 0, 0, 0});
+    return {interpolate(surface.barycentrics, gradient_of(a.x, b.x, c.x)),
+            interpolate(surface.barycentrics, gradient_of(a.y, b.y, c.y))};
+}
+
+template <class F>
 RASTRUM_STAGE TexCoord<F> coordinates_for(const SceneData& scene, const MapRecord& map,
                                           const Surface<F>& surface) {
-    TexCoord<F> uv = surface.uv;
-    if (map.uv_set == 1) {
-        const auto second = fetch_extras<F>(scene, surface.mesh, surface.vertices,
-                                            &Vector4<IntOf<F>>::y, {0, 0, 0, 0});
-        uv = {interpolate(surface.barycentrics, gradient_of(second.a.x, second.b.x, second.c.x)),
-              interpolate(surface.barycentrics, gradient_of(second.a.y, second.b.y, second.c.y))};
-    }
+    const TexCoord<F> uv = map.uv_set == 0 ? surface.uv : second_coordinates(scene, surface);
     return map.transformed ? transformed(map.uv_transform, uv) : uv;
 }
 
 template <class F>
-RASTRUM_STAGE Vector4<F> sample_map(const SceneData& scene, const MapRecord& map,
-                                    const Surface<F>& surface) {
-    return sample_texture(scene.textures[map.texture], map.sampler,
-                          coordinates_for(scene, map, surface));
+RASTRUM_LARGE_STAGE Vector4<F> sample_map(const SceneData& scene, const MapRecord& map,
+                                          const Surface<F>& surface) {
+    return sample_anisotropic(scene.textures[map.texture], map.sampler,
+                              coordinates_for(scene, map, surface));
 }
+
+/// One material, the same for all lanes, on a surface.
+template <class F>
+struct MaterialAt {
+    const ShadingData& data;
+    const MaterialRecord& material;
+    const Surface<F>& surface;
+
+    /// White where the material has no such map.
+    RASTRUM_STAGE Vector4<F> texel(MapKind kind) const {
+        return material.has(kind) ? sample_map(data.scene, material.map(kind), surface)
+                                  : broadcast<F>(Vector4<float>{1, 1, 1, 1});
+    }
+};
 
 /// The tangent in view space, with the sign of the bitangent in w: the mesh's own, or else the
 /// directions in which u grows and v falls across the triangle. `front` is the front face's normal.
@@ -58,25 +74,31 @@ RASTRUM_STAGE Vector4<F> view_tangent(const ShadingData& data, const Surface<F>&
     return {tangent.x, tangent.y, tangent.z, select(handedness < F(0.0F), F(-1.0F), F(1.0F))};
 }
 
-/// glTF 2.0, section 3.9.3.
+/// `normal`, of unit length, bent by a map as glTF 2.0 says in section 3.9.3.
 template <class F>
-RASTRUM_RARE_STAGE void apply_normal_map(const ShadingData& data, const MaterialRecord& material,
-                                         const MaskOf<F>& lanes, Surface<F>& surface) {
-    const MapRecord& map = material.normal_map;
-    const TexCoord<F> uv = coordinates_for(data.scene, map, surface);
-    const Vector4<F> texel = sample_texture(data.scene.textures[map.texture], map.sampler, uv);
+RASTRUM_LARGE_STAGE Vector3<F> bent_normal(const MaterialAt<F>& at, MapKind kind, float scale,
+                                           Vector3<F> normal) {
+    const Surface<F>& surface = at.surface;
+    const Vector4<F> texel = at.texel(kind);
     const auto signed_unit = [](F channel) { return fma(channel, F(2.0F), F(-1.0F)); };
 
     const F side = select(shows_back(surface.style, surface.barycentrics.counter_clockwise),
                           F(-1.0F), F(1.0F));
-    const Vector3<F> front = normalize(surface.normal) * side;
-    const Vector4<F> frame = view_tangent(data, surface, uv, front);
+    const Vector3<F> front = normal * side;
+    const Vector4<F> frame = view_tangent(
+        at.data, surface, coordinates_for(at.data.scene, at.material.map(kind), surface), front);
     const Vector3<F> tangent = normalize(fma(front, -dot(front, xyz(frame)), xyz(frame)));
     const Vector3<F> bitangent = cross(front, tangent) * frame.w;
-    const Vector3<F> bent = fma(
-        tangent, signed_unit(texel.x) * material.normal_scale,
-        fma(bitangent, signed_unit(texel.y) * material.normal_scale, front * signed_unit(texel.z)));
-    surface.normal = select(lanes, bent * side, surface.normal);
+    return normalize(
+               fma(tangent, signed_unit(texel.x) * scale,
+                   fma(bitangent, signed_unit(texel.y) * scale, front * signed_unit(texel.z)))) *
+           side;
+}
+
+template <class F>
+RASTRUM_STAGE Vector3<F> mapped_normal(const MaterialAt<F>& at, MapKind kind, float scale,
+                                       const Vector3<F>& normal) {
+    return at.material.has(kind) ? bent_normal(at, kind, scale, normal) : normal;
 }
 
 /// Calls `visit(material, lanes)` for each material among the lanes of `pending`.
@@ -102,45 +124,38 @@ struct PendingSample {
 template <class F>
 RASTRUM_STAGE void finish_base_color(PendingSample<F>& pending, Surface<F>& surface) {
     if (pending.texture == nullptr) return;
-    Vector4<F>& base = surface.colors.base;
+    Vector4<F>& base = surface.base_color;
     base = select(pending.lanes, base * read_sample<F>(*pending.texture, pending.plan), base);
     pending.texture = nullptr;
 }
 
-/// Applies each material's maps, but leaves the last sample of a base colour to
+/// Multiplies in each material's base colour map, trilinearly, but leaves the last sample to
 /// `finish_base_color`.
 template <class F>
-RASTRUM_STAGE void start_maps(const ShadingData& data, Surface<F>& surface,
-                              PendingSample<F>& pending) {
-    const SceneData& scene = data.scene;
-    for_each_material(
-        scene, surface, has_any(surface.style, style::kMapped),
-        [&](const MaterialRecord& material, MaskOf<F> lanes) {
-            if (const MapRecord& map = material.base_color_map; map.texture >= 0) {
-                finish_base_color(pending, surface);
-                const TextureRecord& texture = scene.textures[map.texture];
-                const TexCoord<F> uv = coordinates_for(scene, map, surface);
-                plan_sample(texture, map.sampler, uv.u.value, uv.v.value,
-                            level_of_detail(texture, uv), pending.plan);
-                pending.texture = &texture;
-                pending.lanes = lanes;
-            }
-            if (material.emissive_map.texture >= 0) {
-                Vector4<F>& emissive = surface.colors.emissive_reflectance;
-                emissive = select(
-                    lanes, emissive * sample_map(scene, material.emissive_map, surface), emissive);
-            }
-            if (material.normal_map.texture >= 0) apply_normal_map(data, material, lanes, surface);
-        });
+RASTRUM_STAGE void start_base_color(const SceneData& scene, Surface<F>& surface,
+                                    PendingSample<F>& pending) {
+    for_each_material(scene, surface, has_any(surface.style, style::kMapped),
+                      [&](const MaterialRecord& material, MaskOf<F> lanes) {
+                          finish_base_color(pending, surface);
+                          const MapRecord& map = material.map(MapKind::base_color);
+                          const TextureRecord& texture = scene.textures[map.texture];
+                          const TexCoord<F> uv = coordinates_for(scene, map, surface);
+                          plan_sample(texture, map.sampler, uv.u.value, uv.v.value,
+                                      level_of_detail(texture, uv), pending.plan);
+                          pending.texture = &texture;
+                          pending.lanes = lanes;
+                      });
 }
 
 /// Whether a masked material, the same in all lanes, leaves the surface in place.
 template <class F>
 RASTRUM_STAGE MaskOf<F> passes_alpha_mask(const SceneData& scene, const MaterialRecord& material,
                                           const Surface<F>& surface) {
-    F alpha = surface.colors.base.w;
-    if (material.base_color_map.texture >= 0) {
-        alpha = alpha * sample_map(scene, material.base_color_map, surface).w;
+    F alpha = surface.base_color.w;
+    if (const MapRecord& map = material.map(MapKind::base_color); map.texture >= 0) {
+        alpha = alpha * sample_texture(scene.textures[map.texture], map.sampler,
+                                       coordinates_for(scene, map, surface))
+                            .w;
     }
     return alpha >= F(material.alpha_cutoff);
 }

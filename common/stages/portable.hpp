@@ -23,12 +23,13 @@
 #define RASTRUM_STAGE RASTRUM_HOST_DEVICE inline
 #endif
 
-/// A large stage that many frames never reach. A CPU keeps it out of its callers' loops; a GPU
-/// inlines it, since a call would move its arguments from registers to memory.
-#ifdef __CUDA_ARCH__
-#define RASTRUM_RARE_STAGE RASTRUM_STAGE
+/// A large stage that has many callers, or that many frames never reach.
+#if defined(__CUDACC__)
+#define RASTRUM_LARGE_STAGE __host__ __device__ __noinline__
+#elif defined(NDEBUG)
+#define RASTRUM_LARGE_STAGE __attribute__((noinline, flatten))
 #else
-#define RASTRUM_RARE_STAGE RASTRUM_HOST_DEVICE __attribute__((noinline, flatten))
+#define RASTRUM_LARGE_STAGE
 #endif
 
 /// Every `*-inl.hpp` header stands between these two. A file that compiles the stages for an

@@ -22,11 +22,6 @@ RASTRUM_STAGE std::array<I, 3> find_vertices(const SceneData& scene, I cluster, 
 }
 
 template <class F>
-struct MaterialColors {
-    Vector4<F> base, specular_shininess, emissive_reflectance;
-};
-
-template <class F>
 struct Primitive {
     IntOf<F> instance, mesh, material, style;
     std::array<IntOf<F>, 3> vertices;
@@ -34,7 +29,7 @@ struct Primitive {
     Gradient<Vector3<F>> normal;    ///< In view space. Zero for a line or point without one.
     Gradient<Vector3<F>> position;  ///< In view space. Only where the view needs positions.
     Gradient<F> u, v;
-    MaterialColors<F> colors;
+    Vector4<F> base_color;
 };
 
 /// One quad of each of a primitive's corners.
@@ -132,10 +127,7 @@ RASTRUM_STAGE void fetch_primitive(const ShadingData& data, Index instance,
     primitive.normal = view_normals(instances, instance, normals.vector(), positions);
     primitive.v = normals.last();
 
-    const MaterialRecord* materials = scene.materials;
-    primitive.colors = {fetch<F>(materials, materials->base_color, ids.y),
-                        fetch<F>(materials, materials->specular_shininess, ids.y),
-                        fetch<F>(materials, materials->emissive_reflectance, ids.y)};
+    primitive.base_color = fetch<F>(scene.materials, scene.materials->base_color, ids.y);
 }
 
 RASTRUM_LANES_END

@@ -80,12 +80,52 @@ struct MapRecord {
     std::array<float, 6> uv_transform{};
 };
 
+/// The first five hold sRGB colours.
+enum class MapKind : std::uint8_t {
+    base_color,
+    emissive,
+    specular_glossiness,
+    specular_tint,
+    sheen,
+    normal,
+    metallic_roughness,
+    occlusion,
+    specular_weight,
+    clearcoat,
+    clearcoat_roughness,
+    clearcoat_normal,
+    sheen_roughness,
+    transmission,
+    thickness,
+};
+inline constexpr int kMapKinds = 15;
+
+constexpr bool is_physical(Reflectance reflectance) {
+    return reflectance == Reflectance::metallic_roughness ||
+           reflectance == Reflectance::specular_glossiness;
+}
+
+using Rgb = std::array<float, 3>;
+
+/// The factors of `Material` and `PhysicalMaterial`, by the same names.
 struct MaterialRecord {
     Quad<float> base_color;
-    Quad<float> specular_shininess;
-    Quad<float> emissive_reflectance;  ///< w is the `Reflectance`, as a number.
-    MapRecord base_color_map, emissive_map, normal_map;
-    float normal_scale, alpha_cutoff, line_width, point_size;
+    Reflectance reflectance;
+    float alpha_cutoff, line_width, point_size;
+    Rgb emissive, specular;
+    float shininess, normal_scale;
+
+    float metallic, roughness, occlusion_strength, ior, specular_weight;
+    Rgb dielectric_f0;  ///< From the index of refraction and the tint.
+    float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
+    Rgb sheen;
+    float sheen_roughness, transmission, thickness;
+    Rgb absorption;  ///< log2 of what is left after a unit of distance.
+
+    std::array<MapRecord, kMapKinds> maps;
+
+    constexpr const MapRecord& map(MapKind kind) const { return maps[static_cast<int>(kind)]; }
+    constexpr bool has(MapKind kind) const { return map(kind).texture >= 0; }
 };
 
 /// The bits of `Instance::style`: what scan conversion must know of the mesh and the material.
@@ -100,8 +140,9 @@ inline constexpr std::int32_t kPoints = 1 << 6;
 inline constexpr std::int32_t kWireframe = 1 << 7;
 inline constexpr std::int32_t kMapped = 1 << 8;   ///< The material reads a texture.
 inline constexpr std::int32_t kColored = 1 << 9;  ///< The mesh has vertex colours.
-/// The material reads more than a base colour map on the first UV set.
+/// The material needs a tangent, the second UV set or the instance's scale.
 inline constexpr std::int32_t kDetailed = 1 << 10;
+inline constexpr std::int32_t kTransmissive = 1 << 11;
 
 inline constexpr std::int32_t kTwoSided = kDrawsClockwise | kDrawsCounterClockwise;
 inline constexpr std::int32_t kStroked = kLines | kPoints | kWireframe;
@@ -110,6 +151,7 @@ inline constexpr std::int32_t kStroked = kLines | kPoints | kWireframe;
 /// One drawing of a mesh in one view. Matrices are stored by rows.
 struct alignas(64) Instance {
     std::array<Quad<float>, 4> clip_from_object;
+    /// Of a transmissive instance, the first row's w is the mean scale.
     std::array<Quad<float>, 3> view_from_normal;
     Quad<std::int32_t> ids;
 

@@ -102,7 +102,7 @@ RASTRUM_STAGE Vector4<F> average_samples(int samples, ColorOf color_of) {
 template <class Shade>
 RASTRUM_STAGE Vector4<float> resolve_pixel(const View& view, std::int32_t column, std::int32_t row,
                                            const Key* keys, std::span<BlendedFragment> fragments,
-                                           Shade shade) {
+                                           const Vector4<float>& background, Shade shade) {
     for_each_primitive(fragments, [&](PrimitiveId id, std::uint32_t owned, auto own_fragments) {
         const Vector4<float> color = shade(id, shading_position(view, column, row, owned));
         for (BlendedFragment& fragment : own_fragments) fragment.color = color;
@@ -111,7 +111,7 @@ RASTRUM_STAGE Vector4<float> resolve_pixel(const View& view, std::int32_t column
 
     // Few pixels show more than two primitives, so only two colours are remembered.
     PrimitiveId latest_id = 0, earlier_id = 0;
-    Vector4<float> latest = view.background, earlier = view.background;
+    Vector4<float> latest = background, earlier = background;
     return average_samples<float>(view.samples, [&](int sample) {
         const PrimitiveId id = id_of(keys[sample]);
         if (id != 0 && id != latest_id && id != earlier_id) {
@@ -124,9 +124,8 @@ RASTRUM_STAGE Vector4<float> resolve_pixel(const View& view, std::int32_t column
             latest_id = id;
             latest = shade(id, shading_position(view, column, row, owned));
         }
-        return composite(
-            fragments, sample,
-            select(id == 0, view.background, select(id == latest_id, latest, earlier)));
+        return composite(fragments, sample,
+                         select(id == 0, background, select(id == latest_id, latest, earlier)));
     });
 }
 

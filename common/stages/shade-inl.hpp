@@ -1,146 +1,136 @@
 #pragma once
 
-#include "common/stages/maps-inl.hpp"
+#include "common/stages/phong-inl.hpp"
+#include "common/stages/physical-inl.hpp"
+#include "common/stages/tone_map-inl.hpp"
 
-/// Stage 9: lighting, in view space.
+/// Stage 9: lighting, in view space. Each function gives linear colour and straight alpha.
 RASTRUM_LANES_BEGIN
 
-template <class F>
-struct IncidentLight {
-    Vector3<F> direction;  ///< Toward the light, of unit length.
-    Vector3<F> color;
-};
+enum class ShadingKind : std::uint8_t { plain, materials, either };
 
 template <class F>
-RASTRUM_STAGE IncidentLight<F> incident_light(const LightRecord& light,
-                                              const Vector3<F>& position) {
-    const Vector3<F> axis = broadcast<F>(light.toward_light), color = broadcast<F>(light.color);
-    if (light.kind == LightKind::directional) return {axis, color};
+RASTRUM_STAGE Vector4<F> with_alpha(const Vector3<F>& color, const Surface<F>& surface, F alpha) {
+    return {color.x, color.y, color.z,
+            select(has_any(surface.style, style::kBlended), saturate(alpha), F(1.0F))};
+}
 
-    const Vector3<F> offset = broadcast<F>(light.position) - position;
-    const F distance = sqrt(max(dot(offset, offset), F(kTiny)));
-    const Vector3<F> direction = offset * (F(1.0F) / distance);
-    // The window and the cone are those that KHR_lights_punctual recommends.
-    const F reach = distance * light.inverse_range;
-    F strength = saturate(fma(-(reach * reach), reach * reach, F(1.0F))) /
-                 polynomial(distance, light.falloff[0], light.falloff[1], light.falloff[2]);
-    if (light.kind == LightKind::spot) {
-        const F cone =
-            saturate(fma(dot(axis, direction), F(light.cone_scale), F(light.cone_offset)));
-        strength = strength * (cone * cone);
+template <class F>
+RASTRUM_STAGE Vector3<F> saturate(const Vector3<F>& color) {
+    return {saturate(color.x), saturate(color.y), saturate(color.z)};
+}
+
+/// Lines and points without a normal keep their own colour.
+template <class F>
+RASTRUM_STAGE Vector3<F> unless_bare(const Surface<F>& surface, const Vector3<F>& lit,
+                                     const Vector3<F>& own) {
+    const MaskOf<F> stroke = has_any(surface.style, style::kLines | style::kPoints);
+    if (!any(stroke)) return lit;
+    return select(stroke && !(dot(surface.normal, surface.normal) > F(0.0F)), saturate(own), lit);
+}
+
+template <class F>
+RASTRUM_STAGE Vector3<F> light_phong(const MaterialAt<F>& at, const Vector3<F>& color,
+                                     const Vector3<F>& normal, const Vector3<F>& smooth_normal,
+                                     F openness) {
+    const MaterialRecord& material = at.material;
+    const Lighting& lighting = at.data.view.lighting;
+    const Viewing<F> viewing = viewing_of(normal, toward_eye(at.data.view, at.surface.at));
+    Vector3<F> sum = color * broadcast<F>(lighting.ambient) * openness;
+    for_each_light(lighting, at.surface, smooth_normal, [&](const IncidentLight<F>& light) {
+        const LightAngles<F> angles = angles_to(light.direction, viewing, material.reflectance);
+        sum = fma(light.color, phong_color(angles, color, material.specular, material.shininess),
+                  sum);
+    });
+    return sum;
+}
+
+template <class F>
+RASTRUM_LARGE_STAGE Vector4<F> shade_material(const MaterialAt<F>& at) {
+    const auto& [data, material, surface] = at;
+    const Lighting& lighting = data.view.lighting;
+    const Vector4<F> base = surface.base_color * at.texel(MapKind::base_color);
+    if (material.reflectance == Reflectance::unlit)
+        return with_alpha(saturate(xyz(base)), surface, base.w);
+
+    const Vector3<F> smooth_normal = normalize(surface.normal);
+    const Vector3<F> normal =
+        mapped_normal(at, MapKind::normal, material.normal_scale, smooth_normal);
+    const Vector3<F> emission = xyz(at.texel(MapKind::emissive)) * broadcast<F>(material.emissive);
+    F openness = mix(F(1.0F), at.texel(MapKind::occlusion).x, F(material.occlusion_strength));
+    if (lighting.has(ImageKind::occlusion)) {
+        openness =
+            openness * sample_view(lighting.image(ImageKind::occlusion), surface.at, F(0.0F)).x;
     }
-    return {direction, color * strength};
+    const Vector3<F> light =
+        is_physical(material.reflectance)
+            ? PhysicalShader<F>(at, smooth_normal, openness)
+                  .shade(base_layer(at, xyz(base), normal), emission)
+            : light_phong(at, xyz(base), normal, smooth_normal, openness) + emission;
+    return with_alpha(unless_bare(surface, tone_map(lighting, light), xyz(base)), surface, base.w);
 }
 
+/// `Shading::automatic`. It takes the lanes' materials one at a time, so that each pays only for
+/// the features that it has.
 template <class F>
-RASTRUM_STAGE MaskOf<F> has_reflectance(const Surface<F>& surface, Reflectance reflectance) {
-    return surface.colors.emissive_reflectance.w == F(static_cast<float>(reflectance));
+RASTRUM_STAGE Vector4<F> shade_materials(const ShadingData& data, const Surface<F>& surface) {
+    Vector4<F> color = surface.base_color;
+    for_each_material(
+        data.scene, surface, surface.material >= IntOf<F>(0),
+        [&](const MaterialRecord& material, MaskOf<F> lanes) {
+            color = select(lanes, shade_material(MaterialAt<F>{data, material, surface}), color);
+        });
+    return color;
 }
 
-/// The directions at a surface that all lights share. The one to the eye is left at its own length,
-/// which saves a division.
-template <class F>
-struct Viewing {
-    Vector3<F> normal, toward_eye;
-    F eye_length;
-};
+/// The light of `Shading::phong`, along the view axis. The two shares add up to 1, so a face that
+/// is turned to the eye shows its own colour.
+inline constexpr float kHeadlightAmbient = 0.15F, kHeadlightDirect = 0.85F;
+inline constexpr float kHeadlightSpecular = 0.2F, kHeadlightShininess = 32;
 
-template <class F>
-RASTRUM_STAGE Viewing<F> viewing_of(const View& view, const Surface<F>& surface) {
-    const Vector3<F> toward_eye =
-        fma(broadcast<F>(view.toward_eye[0]), surface.at.x,
-            fma(broadcast<F>(view.toward_eye[1]), surface.at.y, broadcast<F>(view.toward_eye[2])));
-    return {normalize(surface.normal), toward_eye, sqrt(dot(toward_eye, toward_eye))};
-}
-
-template <class F>
-struct LightAngles {
-    F facing;             ///< N.L
-    F squared_alignment;  ///< Of N.H (Blinn, 1977) or of R.V (Phong, 1975); 0 where that is
-                          ///< negative.
-};
-
-template <class F>
-RASTRUM_STAGE LightAngles<F> angles_to(const Vector3<F>& light, const Surface<F>& surface,
-                                       const Viewing<F>& viewing) {
-    const auto& [normal, toward_eye, eye_length] = viewing;
-    const F facing = dot(normal, light);
-    const Vector3<F> halfway = fma(light, eye_length, toward_eye);
-    F cosine = dot(normal, halfway), squared_length = dot(halfway, halfway);
-    if (const MaskOf<F> phong = has_reflectance(surface, Reflectance::phong); any(phong)) {
-        cosine = select(
-            phong, fma(facing + facing, dot(normal, toward_eye), -dot(light, toward_eye)), cosine);
-        squared_length = select(phong, eye_length * eye_length, squared_length);
-    }
-    return {facing, max(cosine, F(0.0F)) * cosine / max(squared_length, F(kTiny))};
-}
-
-/// Lambert's term and the highlight, under a white light.
-template <class F>
-RASTRUM_STAGE Vector3<F> reflectance_at(const LightAngles<F>& angles,
-                                        const MaterialColors<F>& colors) {
-    const Vector4<F>& specular = colors.specular_shininess;
-    const F highlight =
-        select(angles.facing > F(0.0F), pow(angles.squared_alignment, specular.w * 0.5F), F(0.0F));
-    return fma(xyz(colors.base), max(angles.facing, F(0.0F)), xyz(specular) * highlight);
-}
-
-/// Linear colour and straight alpha, each from 0 to 1. Only a blended surface has an alpha below 1.
-template <class F>
-RASTRUM_STAGE Vector4<F> finish_color(const View& view, const Surface<F>& surface,
-                                      const Vector3<F>& normal, const Vector3<F>& lit_color) {
-    Vector3<F> color = lit_color;
-    MaskOf<F> unlit = has_reflectance(surface, Reflectance::unlit);
-    if (const MaskOf<F> stroke = has_any(surface.style, style::kLines | style::kPoints);
-        any(stroke)) {
-        unlit = unlit || (stroke && !(dot(normal, normal) > F(0.0F)));
-    }
-    if (any(unlit)) color = select(unlit, xyz(surface.colors.base), color);
-    if (view.shows_normals)
-        color = fma(normal, F(0.5F), broadcast<F>(std::array{0.5F, 0.5F, 0.5F}));
-    const F alpha =
-        select(has_any(surface.style, style::kBlended), saturate(surface.colors.base.w), F(1.0F));
-    return {saturate(color.x), saturate(color.y), saturate(color.z), alpha};
-}
-
-/// Textures and lights the first `count` surfaces. Each step runs over all of them before the next
-/// starts: the loops are then short enough for a CPU to overlap their divisions and cache misses.
+/// Every other shading, for the first `count` surfaces. Each step runs over all of them before the
+/// next starts: the loops are then short enough for a CPU to overlap divisions and cache misses.
 template <class F, std::size_t Most>
-RASTRUM_STAGE void shade_surfaces(const ShadingData& data, std::array<Surface<F>, Most>& surfaces,
-                                  std::size_t count, Vector4<F>* colors) {
+RASTRUM_STAGE void shade_plainly(const ShadingData& data, std::array<Surface<F>, Most>& surfaces,
+                                 std::size_t count, Vector4<F>* colors) {
     const View& view = data.view;
     const auto each = [&](auto step) {
         for (std::size_t index = 0; index < (Most == 1 ? 1 : count); ++index)
             step(index, surfaces[index]);
     };
     std::array<PendingSample<F>, Most> samples;
-    each(
-        [&](std::size_t index, Surface<F>& surface) { start_maps(data, surface, samples[index]); });
+    each([&](std::size_t index, Surface<F>& surface) {
+        start_base_color(data.scene, surface, samples[index]);
+    });
     each([&](std::size_t index, Surface<F>& surface) {
         finish_base_color(samples[index], surface);
     });
+    if (view.shading != Shading::phong) {
+        each([&](std::size_t index, const Surface<F>& surface) {
+            const Vector3<F> color = view.shading == Shading::normals
+                                         ? fma(normalize(surface.normal), F(0.5F), splat(F(0.5F)))
+                                         : xyz(surface.base_color);
+            colors[index] = with_alpha(saturate(color), surface, surface.base_color.w);
+        });
+        return;
+    }
 
     std::array<Viewing<F>, Most> viewings;
-    std::array<Vector3<F>, Most> sums, light_colors;
     std::array<LightAngles<F>, Most> angles;
     each([&](std::size_t index, const Surface<F>& surface) {
-        viewings[index] = viewing_of(view, surface);
-        sums[index] = fma(xyz(surface.colors.base), broadcast<F>(view.ambient),
-                          xyz(surface.colors.emissive_reflectance));
+        viewings[index] = viewing_of(normalize(surface.normal), toward_eye(view, surface.at));
     });
-    for (std::int32_t light = 0; light < view.light_count; ++light) {
-        each([&](std::size_t index, const Surface<F>& surface) {
-            const IncidentLight<F> incident = incident_light(view.lights[light], surface.position);
-            light_colors[index] = incident.color;
-            angles[index] = angles_to(incident.direction, surface, viewings[index]);
-        });
-        each([&](std::size_t index, const Surface<F>& surface) {
-            sums[index] = fma(light_colors[index], reflectance_at(angles[index], surface.colors),
-                              sums[index]);
-        });
-    }
+    each([&](std::size_t index, const Surface<F>& /*surface*/) {
+        angles[index] =
+            angles_to(broadcast<F>(Rgb{0, 0, 1}), viewings[index], Reflectance::blinn_phong);
+    });
     each([&](std::size_t index, const Surface<F>& surface) {
-        colors[index] = finish_color(view, surface, viewings[index].normal, sums[index]);
+        const Vector3<F> base = xyz(surface.base_color);
+        const Rgb specular{kHeadlightSpecular, kHeadlightSpecular, kHeadlightSpecular};
+        const Vector3<F> lit = fma(phong_color(angles[index], base, specular, kHeadlightShininess),
+                                   F(kHeadlightDirect), base * F(kHeadlightAmbient));
+        colors[index] =
+            with_alpha(unless_bare(surface, saturate(lit), base), surface, surface.base_color.w);
     });
 }
 
@@ -155,12 +145,18 @@ RASTRUM_STAGE Surface<float> surface_at(const ShadingData& data, SlotOwner owner
     return surface;
 }
 
-/// Stages 7 to 9 for one fragment.
+/// Stages 7 to 9 for one fragment. A kernel that knows the kind of shading says so, and is then
+/// spared the registers of the other.
+template <ShadingKind Kind = ShadingKind::either>
 RASTRUM_STAGE Vector4<float> shade_fragment(const ShadingData& data, SlotOwner owner,
                                             PrimitiveId id, Subpixel<std::int32_t> at) {
     std::array surfaces{surface_at(data, owner, id, at)};
+    if (Kind == ShadingKind::materials ||
+        (Kind == ShadingKind::either && data.view.shading == Shading::automatic)) {
+        return shade_materials(data, surfaces[0]);
+    }
     Vector4<float> color{};
-    shade_surfaces(data, surfaces, 1, &color);
+    shade_plainly(data, surfaces, 1, &color);
     return color;
 }
 

@@ -12,7 +12,8 @@ struct Surface {
     Ndc<F> at;
     Vector3<F> normal;    ///< In view space, on the side that is seen, of any length.
     Vector3<F> position;  ///< In view space. Only where the view needs positions.
-    MaterialColors<F> colors;
+    Vector3<F> lifted;    ///< Where shadows are looked up, if there are any.
+    Vector4<F> base_color;
 
     // The rest is there only where some lane has a texture.
     TexCoord<F> uv;  ///< Set 0.
@@ -78,6 +79,28 @@ RASTRUM_STAGE void keep_for_textures(const View& view, const Primitive<G>& primi
     surface.barycentrics = barycentrics;
 }
 
+/// How far a point of a flat triangle lies below the smooth surface that its normals describe.
+/// From there, its neighbours do not shadow it (Hanika, "Hacking the Shadow Terminator", 2021).
+template <class F, class G>
+RASTRUM_STAGE Vector3<F> lift(const Primitive<G>& primitive, const Weights<F>& weights,
+                              const Vector3<F>& seen_normal) {
+    const auto widen = [](const Vector3<G>& v) { return Vector3<F>{F(v.x), F(v.y), F(v.z)}; };
+    const Vector3<F> second = widen(primitive.position.to_second),
+                     third = widen(primitive.position.to_third);
+    const Vector3<F> from_first = fma(second, weights.second, third * weights.third);
+    const auto below = [&](const Vector3<G>& corner_normal, const Vector3<F>& from_corner,
+                           F weight) {
+        const Vector3<F> unit = widen(normalize(corner_normal));
+        const Vector3<F> outward =
+            unit * select(dot(unit, seen_normal) < F(0.0F), F(-1.0F), F(1.0F));
+        return outward * (max(-dot(from_corner, outward), F(0.0F)) * weight);
+    };
+    const Gradient<Vector3<G>>& normal = primitive.normal;
+    return below(normal.first, from_first, F(1.0F) - weights.second - weights.third) +
+           below(normal.first + normal.to_second, from_first - second, weights.second) +
+           below(normal.first + normal.to_third, from_first - third, weights.third);
+}
+
 /// Fills in everything but what the material's textures add.
 template <class F, class G>
 RASTRUM_STAGE void interpolate_surface(const ShadingData& data, const Primitive<G>& primitive,
@@ -106,20 +129,17 @@ RASTRUM_STAGE void interpolate_surface(const ShadingData& data, const Primitive<
     }
     surface.normal = normal;
     if (view.needs_positions) surface.position = interpolate(weights, primitive.position);
-    if (any(has_any(primitive.style, style::kMapped)))
+    if (view.lighting.has_shadows)
+        surface.lifted = surface.position + lift(primitive, weights, normal);
+    if (any(has_any(primitive.style, style::kMapped | style::kDetailed)))
         keep_for_textures(view, primitive, corners, barycentrics, surface);
 
-    const auto widen = [](const Vector4<G>& v) {
-        return Vector4<F>{F(v.x), F(v.y), F(v.z), F(v.w)};
-    };
-    const MaterialColors<G>& colors = primitive.colors;
-    surface.colors.base = widen(colors.base);
-    surface.colors.specular_shininess = widen(colors.specular_shininess);
-    surface.colors.emissive_reflectance = widen(colors.emissive_reflectance);
+    const Vector4<G>& color = primitive.base_color;
+    surface.base_color = {F(color.x), F(color.y), F(color.z), F(color.w)};
     if (any(has_any(primitive.style, style::kColored))) {
         const auto tints = fetch_extras<G>(data.scene, primitive.mesh, primitive.vertices,
                                            &Vector4<IntOf<G>>::x, {1, 1, 1, 1});
-        surface.colors.base = surface.colors.base * interpolate(weights, tints);
+        surface.base_color = surface.base_color * interpolate(weights, tints);
     }
 }
 

@@ -35,15 +35,17 @@ RASTRUM_STAGE F wrap(F coordinate, Wrap mode) {
     return max(F(1.0F) - abs(fma(half - floor(half), F(2.0F), F(-1.0F))), F(0.0F));
 }
 
+template <class F>
+RASTRUM_STAGE F squared_texels(const TextureRecord& texture, F u, F v) {
+    const F x = u * to_float(texture.width), y = v * to_float(texture.height);
+    return fma(x, x, y * y);
+}
+
 /// log2 of the longer of the two gradients, in texels a pixel. Negative under magnification.
 template <class F>
 RASTRUM_STAGE F level_of_detail(const TextureRecord& texture, const TexCoord<F>& at) {
-    const auto squared_length = [&](F u, F v) {
-        const F x = u * to_float(texture.width), y = v * to_float(texture.height);
-        return fma(x, x, y * y);
-    };
-    const F longer =
-        max(squared_length(at.u.per_x, at.v.per_x), squared_length(at.u.per_y, at.v.per_y));
+    const F longer = max(squared_texels(texture, at.u.per_x, at.v.per_x),
+                         squared_texels(texture, at.u.per_y, at.v.per_y));
     return log2(max(longer, F(kTiny))) * 0.5F;
 }
 
@@ -141,6 +143,37 @@ RASTRUM_STAGE Vector4<F> sample_texture(const TextureRecord& texture, const Samp
     TexturePlan<IntOf<F>> plan{};
     plan_sample(texture, sampler, at.u.value, at.v.value, level_of_detail(texture, at), plan);
     return read_sample<F>(texture, plan);
+}
+
+/// The most trilinear samples that an anisotropic one takes.
+inline constexpr float kMostTaps = 8;
+
+/// Spreads samples along the longer gradient, each as wide as the shorter, so that a surface seen
+/// at a slant stays sharp (EXT_texture_filter_anisotropic). It needs a sampler that is linear
+/// throughout.
+template <class F>
+RASTRUM_LARGE_STAGE Vector4<F> sample_anisotropic(const TextureRecord& texture, Sampler sampler,
+                                                  TexCoord<F> at) {
+    const F across = squared_texels(texture, at.u.per_x, at.v.per_x),
+            down = squared_texels(texture, at.u.per_y, at.v.per_y);
+    const F longer = max(across, down);
+    const bool linear = sampler.minify == Filter::linear && sampler.mip == MipFilter::linear;
+    const F taps = clamp(floor(sqrt(longer / max(min(across, down), F(1.0F))) + 0.5F), F(1.0F),
+                         F(linear ? kMostTaps : 1));
+    const F share = F(1.0F) / taps;
+    const F detail = log2(max(longer * (share * share), F(kTiny))) * 0.5F;
+    const F along_u = select(across > down, at.u.per_x, at.u.per_y),
+            along_v = select(across > down, at.v.per_x, at.v.per_y);
+
+    Vector4<F> sum = broadcast<F>(Vector4<float>{0, 0, 0, 0});
+    for (int tap = 0; any(F(to_float(tap)) < taps); ++tap) {
+        const F offset = fma(F(to_float(tap) + 0.5F), share, F(-0.5F));
+        TexturePlan<IntOf<F>> plan{};
+        plan_sample(texture, sampler, fma(along_u, offset, at.u.value),
+                    fma(along_v, offset, at.v.value), detail, plan);
+        sum = select(F(to_float(tap)) < taps, sum + read_sample<F>(texture, plan), sum);
+    }
+    return sum * share;
 }
 
 RASTRUM_LANES_END

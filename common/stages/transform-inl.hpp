@@ -20,6 +20,12 @@ RASTRUM_STAGE Transform<F> fetch_transform(const Instance* instances, Index inde
 }
 
 template <class F>
+RASTRUM_STAGE Transform<F> broadcast(const std::array<Quad<float>, 4>& rows) {
+    return {broadcast<F>(rows[0]), broadcast<F>(rows[1]), broadcast<F>(rows[2]),
+            broadcast<F>(rows[3])};
+}
+
+template <class F>
 RASTRUM_STAGE F apply_row(const Vector4<F>& row, const Vector3<F>& point) {
     return fma(row.x, point.x, fma(row.y, point.y, fma(row.z, point.z, row.w)));
 }

@@ -5,7 +5,7 @@
 
 #include <rastrum/scene.hpp>
 
-#include "common/stages/records.hpp"
+#include "common/stages/lighting.hpp"
 
 namespace rastrum {
 
@@ -28,14 +28,6 @@ struct PixelRect {
     I x0, y0, x1, y1;
 };
 
-/// A light in view space. An ambient light is part of `View::ambient` instead.
-struct LightRecord {
-    LightKind kind;
-    std::array<float, 3> color, position, toward_light, falloff;
-    float inverse_range;
-    float cone_scale, cone_offset;  ///< A spot's strength is the square of cosine * scale + offset.
-};
-
 /// Everything that is the same for all pixels of a frame.
 struct View {
     std::int32_t width, height, samples;
@@ -49,14 +41,12 @@ struct View {
     std::array<Quad<float>, 3> view_from_clip;
     /// The direction from the surface at (x, y) in NDC to the eye is x [0] + y [1] + [2].
     std::array<std::array<float, 3>, 3> toward_eye;
-    std::array<float, 3> ambient;
-    const LightRecord* lights;
-    std::int32_t light_count;
+    Shading shading;
     bool needs_positions;
-    bool shows_normals;
 
     Vector4<float> background;  ///< Linear and premultiplied.
     Encoding encoding;
+    Lighting lighting;
 };
 
 }  // namespace rastrum

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/stages/assemble-inl.hpp"
+#include "common/stages/background-inl.hpp"
 #include "common/stages/resolve-inl.hpp"
 #include "common/stages/shade-inl.hpp"
 #include "common/support/stage_clock.hpp"
@@ -19,7 +20,6 @@ public:
         : call_(call),
           data_{call.frame.view, call.scene.data(), call.batch.instances.data()},
           z_buffer_(area_of(call.window) * view_.samples) {
-        data_.view.lights = call.frame.lights.data();
         if (call.targets.known_depth == nullptr) return;
         for_each_pixel_in(call.window, [&](int column, int row) {
             for (int sample = 0; sample < view_.samples; ++sample) {
@@ -80,11 +80,16 @@ public:
             const Key* keys = keys_at(column, row);
             std::span<BlendedFragment> fragments;
             if (!fragments_.empty()) fragments = fragments_[index_in(call_.window, column, row)];
-            if (targets.color != nullptr) {
-                const auto color = resolve_pixel(view_, column, row, keys, fragments, shade);
-                targets.color[index_in(targets.window, column, row)] =
-                    std::bit_cast<Rgba8>(encode(view_, color));
+            const std::size_t pixel = index_in(targets.window, column, row);
+            if (targets.wants_shading()) {
+                const auto color = resolve_pixel(view_, column, row, keys, fragments,
+                                                 background_at<float>(view_, column, row), shade);
+                if (targets.color != nullptr)
+                    targets.color[pixel] = std::bit_cast<Rgba8>(encode(view_, color));
+                if (targets.linear != nullptr)
+                    targets.linear[pixel] = std::bit_cast<Color>(with_straight_alpha(view_, color));
             }
+            if (targets.depth != nullptr) targets.depth[pixel] = depth_of(keys[0]);
             for (int sample = 0; sample < view_.samples && targets.keys != nullptr; ++sample) {
                 const auto [key, layers] = nearest_surface(keys[sample], fragments, sample);
                 targets.keys[target_sample(column, row, sample)] = key;
@@ -143,11 +148,12 @@ public:
         const auto draw_instances = [&](std::int32_t blended_bit) {
             for (std::int32_t index = 0; index < call.batch.count; ++index) {
                 const std::int32_t bits = call.batch.instances[index].style();
-                if ((bits & style::kBlended) == blended_bit) rasterizer.draw_instance(index);
+                if ((bits & style::kBlended) == blended_bit && (bits & call.skipped_styles) == 0)
+                    rasterizer.draw_instance(index);
             }
         };
         draw_instances(0);
-        if (call.content == Content::everything) draw_instances(style::kBlended);
+        draw_instances(style::kBlended);
         add_time(call.times, "rasterize", clock.lap());
         rasterizer.resolve();
         add_time(call.times, "shade", clock.lap());

@@ -85,8 +85,7 @@ RASTRUM_HOT_LOOP inline void bin_instance_range(const TiledDraw& draw, std::int3
                            fetch_box<Floats>(meshes, meshes->bounds, mesh), draw.call.window);
         for_each_in_view(bounds, end - first, [&](int lane, BinnedClusters item) {
             describe_instance(draw, first + lane, item);
-            if (draw.call.content == Content::opaque_only && (item.style & style::kBlended) != 0)
-                return;
+            if ((item.style & draw.call.skipped_styles) != 0) return;
             const Window pixels = widen(item.pixels);
             if (item.count > 1 &&
                 std::max(width_of(pixels), height_of(pixels)) > 1 << draw.grid.size_bits) {

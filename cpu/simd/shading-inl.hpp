@@ -29,7 +29,12 @@ public:
         for (std::size_t first = 0; first < requests.size(); first += kGroup) {
             const auto group = requests.subspan(first, std::min(kGroup, requests.size() - first));
             interpolate_mixed(group, interpolate_uniform(group));
-            light(group.size(), colors + first);
+            if (data_->view.shading != Shading::automatic) {
+                light(group.size(), colors + first);
+                continue;
+            }
+            for (std::size_t index = 0; index < group.size(); ++index)
+                colors[first + index] = shade_materials(*data_, surfaces_[index]);
         }
     }
 
@@ -96,7 +101,7 @@ private:
     }
 
     RASTRUM_HOT_LOOP void light(std::size_t count, Vector4<Floats>* colors) {
-        shade_surfaces(*data_, surfaces_, count, colors);
+        shade_plainly(*data_, surfaces_, count, colors);
     }
 
     const ShadingData* data_ = nullptr;

@@ -81,7 +81,7 @@ private:
         }
         // Vectors read two owners where they need one.
         reserve_scratch(slot_owners_, call.batch.slot_end() + 1);
-        TiledDraw draw{
+        return {
             call,
             call.frame.view,
             call.scene.data(),
@@ -89,8 +89,6 @@ private:
             slot_owners_.data(),
             tuning_.fragment_capacity != 0 ? tuning_.fragment_capacity : kDefaultFragmentCapacity,
             tuning_.occlusion_culling};
-        draw.view.lights = call.frame.lights.data();
-        return draw;
     }
 
     void reset(Worker& worker) const {

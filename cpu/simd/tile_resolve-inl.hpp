@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "common/stages/background-inl.hpp"
 #include "cpu/simd/layers-inl.hpp"
 
 RASTRUM_LANES_BEGIN
@@ -27,30 +28,74 @@ public:
                       average_samples<float>(view.samples, [&](int) { return view.background; }));
     }
 
+    void write_depths(const Targets& targets) {
+        for_each_row([&](Subpixel<std::int32_t> start, int vectors) {
+            for (int index = 0; index < vectors; ++index) {
+                const Place place(start, index);
+                stage(0,
+                      bits_of(load_keys(tile_.block(place.column, place.row, 0), place.first_pixel)
+                                  .depth),
+                      place, start);
+            }
+            copy_out(start, targets, targets.depth);
+        });
+    }
+
 private:
-    template <int Samples>
-    void resolve_rows(const View& view, const Targets& targets) {
+    /// Calls `visit(corner, vectors)` for each row of blocks.
+    template <class Visit>
+    RASTRUM_STAGE void for_each_row(Visit visit) const {
         const Window& window = tile_.window();
         const int left = window.x0 & -kBlockSide;
         const int vectors = (window.x1 - left + kBlockSide) / kBlockSide * kVectorsPerBlock;
-        for (int top = window.y0 & -kBlockSide; top <= window.y1; top += kBlockSide) {
-            const auto output = [&](int row) {
-                return std::span(targets.color + index_in(targets.window, window.x0, row),
-                                 width_of(window));
-            };
-            const int first_row = max(top, window.y0),
-                      last_row = min(top + kBlockSide - 1, window.y1);
-            for (int row = first_row; row <= last_row; ++row) prefetch(output(row));
-            request_row<Samples>(view, {left, top}, vectors);
+        for (int top = window.y0 & -kBlockSide; top <= window.y1; top += kBlockSide)
+            visit({left, top}, vectors);
+    }
+
+    /// Calls `visit(output, first)` for each row of pixels of a row of blocks. `first` is where it
+    /// starts in a plane of `staged_`.
+    template <class Pixel, class Visit>
+    RASTRUM_STAGE void for_each_output(Subpixel<std::int32_t> start, const Targets& targets,
+                                       Pixel* array, Visit visit) const {
+        const Window& window = tile_.window();
+        for (int row = max(start.y, window.y0); row <= min(start.y + kBlockSide - 1, window.y1);
+             ++row) {
+            visit(std::span(array + index_in(targets.window, window.x0, row), width_of(window)),
+                  (row - start.y) * kMaxTileSize + window.x0 - start.x);
+        }
+    }
+
+    /// A pixel takes one word from each plane that it has room for.
+    template <class Pixel>
+    RASTRUM_STAGE void copy_out(Subpixel<std::int32_t> start, const Targets& targets,
+                                Pixel* array) const {
+        for_each_output(start, targets, array, [&](std::span<Pixel> output, int first) {
+            if constexpr (sizeof(Pixel) == sizeof(std::int32_t)) {
+                std::memcpy(static_cast<void*>(output.data()), &staged_[0][first],
+                            output.size_bytes());
+            } else {
+                for (Pixel& pixel : output) {
+                    pixel = std::bit_cast<Pixel>(std::array{staged_[0][first], staged_[1][first],
+                                                            staged_[2][first], staged_[3][first]});
+                    ++first;
+                }
+            }
+        });
+    }
+
+    template <int Samples>
+    void resolve_rows(const View& view, const Targets& targets) {
+        for_each_row([&](Subpixel<std::int32_t> start, int vectors) {
+            if (targets.color != nullptr)
+                for_each_output(start, targets, targets.color,
+                                [](auto output, int) { prefetch(output); });
+            request_row<Samples>(view, start, vectors);
             shader_.shade({requests_.data(), request_count_}, colors_.data());
             others_.shade(shader_);
-            encode_row<Samples>(view, {left, top}, vectors);
-            for (int row = first_row; row <= last_row; ++row) {
-                std::memcpy(static_cast<void*>(output(row).data()),
-                            &pixels_[(row - top) * kMaxTileSize + window.x0 - left],
-                            output(row).size_bytes());
-            }
-        }
+            encode_row<Samples>(view, targets, start, vectors);
+            if (targets.color != nullptr) copy_out(start, targets, targets.color);
+            if (targets.linear != nullptr) copy_out(start, targets, targets.linear);
+        });
     }
 
     static constexpr int kVectorsPerBlock = kBlockPixels / kLanes;
@@ -109,10 +154,17 @@ private:
         request_count_ = count;
     }
 
+    RASTRUM_STAGE void stage(int plane, Ints words, const Place& place,
+                             Subpixel<std::int32_t> start) {
+        store_pixels(words, place.first_pixel, &staged_[plane][place.column - start.x],
+                     kMaxTileSize);
+    }
+
     /// Takes the colours back in the order in which `request_row` asked for them.
     template <int Samples>
-    RASTRUM_HOT_LOOP void encode_row(const View& view, Subpixel<std::int32_t> start, int vectors) {
-        const Vector4<Floats> background = broadcast<Floats>(view.background);
+    RASTRUM_HOT_LOOP void encode_row(const View& view, const Targets& targets,
+                                     Subpixel<std::int32_t> start, int vectors) {
+        const bool varies = view.lighting.varies_background(), linear = targets.linear != nullptr;
         const Ints empty(background_pixel(view));
         const Vector4<Floats>* next_color = colors_.data();
         std::size_t next_other = 0;
@@ -123,34 +175,45 @@ private:
             const Mask shown = ids[0] != Ints(0);
             const int number = tile_.pixel_number(place.column, place.row) + place.first_pixel;
             const bool layered = !layers_.at(number, kLanes).empty();
-
-            Ints pixels = empty;
-            if (any(shown) || !whole || layered) {
-                const Vector4<Floats> first =
-                    any(shown) ? select(shown, *next_color++, background) : background;
-                pixels = encode(
-                    view, whole && !layered
-                              ? (Samples == 1
-                                     ? first
-                                     : average_samples<Floats>(Samples, [&](int) { return first; }))
-                              : average_mixed<Samples>(view, ids, first, layered ? number : -1,
-                                                       next_other));
+            if (!any(shown) && whole && !layered && !varies && !linear) {
+                stage(0, empty, place, start);
+                continue;
             }
-            store_pixels(pixels, place.first_pixel, &pixels_[place.column - start.x], kMaxTileSize);
+
+            Vector4<Floats> background = broadcast<Floats>(view.background);
+            if (varies && !(whole && all(shown))) {
+                const Subpixel<Ints> lanes = block_pixels(place.first_pixel);
+                background =
+                    background_at<Floats>(view, lanes.x + place.column, lanes.y + place.row);
+            }
+            Vector4<Floats> color =
+                any(shown) ? select(shown, *next_color++, background) : background;
+            if (!whole || layered) {
+                color = average_mixed<Samples>(ids, color, background, layered ? number : -1,
+                                               next_other);
+            } else if constexpr (Samples > 1) {
+                color = average_samples<Floats>(Samples, [&](int) { return color; });
+            }
+            if (!linear) {
+                stage(0, encode(view, color), place, start);
+                continue;
+            }
+            const auto [red, green, blue, alpha] = with_straight_alpha(view, color);
+            for (int plane = 0; const Floats& channel : {red, green, blue, alpha})
+                stage(plane++, bits_of(channel), place, start);
         }
     }
 
     /// `layered_number` is that of the first pixel, or negative where nothing is blended.
     template <int Samples>
-    RASTRUM_STAGE Vector4<Floats> average_mixed(const View& view, const SampleIds& ids,
-                                                const Vector4<Floats>& first, int layered_number,
-                                                std::size_t& next_other) {
+    RASTRUM_STAGE Vector4<Floats> average_mixed(const SampleIds& ids, const Vector4<Floats>& first,
+                                                const Vector4<Floats>& background,
+                                                int layered_number, std::size_t& next_other) {
         std::array<Vector4<Floats>, kMaxSamples> opaque;
         opaque[0] = first;
         for (int sample = 1; sample < Samples; ++sample) {
             const Mask fresh = first_seen(ids, sample);
-            Vector4<Floats> color = select(fresh, others_.colors_of(fresh, next_other),
-                                           broadcast<Floats>(view.background));
+            Vector4<Floats> color = select(fresh, others_.colors_of(fresh, next_other), background);
             next_other += count_of(fresh);
             for (int lower = 0; lower < sample; ++lower) {
                 color = select(ids[sample] == ids[lower], opaque[lower], color);
@@ -170,7 +233,7 @@ private:
     alignas(64) std::array<ShadingRequest, kRowPixels / kLanes> requests_;
     alignas(64) std::array<Vector4<Floats>, kRowPixels / kLanes> colors_;
     PackedFragments<std::size_t{kRowPixels} * (kMaxSamples - 1)> others_;
-    alignas(64) std::array<std::int32_t, kRowPixels> pixels_{};
+    alignas(64) std::array<std::array<std::int32_t, kRowPixels>, 4> staged_{};
 };
 
 RASTRUM_LANES_END

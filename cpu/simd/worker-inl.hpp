@@ -31,7 +31,8 @@ public:
         Stopwatch clock;
         const Targets& targets = draw.call.targets;
         order_items(window, tile_bins);
-        if (order_.empty() && targets.keys == nullptr) {
+        if (order_.empty() && targets.color != nullptr && targets.keys == nullptr &&
+            !draw.view.lighting.varies_background()) {
             fill_background(draw.view, window, targets);
             times.shade += clock.lap();
             return true;
@@ -45,7 +46,8 @@ public:
         if (!fits) return false;
 
         layers_.collect(tile_, fragments_.blended);
-        if (targets.color != nullptr) {
+        if (targets.depth != nullptr) resolver_.write_depths(targets);
+        if (targets.wants_shading()) {
             shader_.start(data, draw.slot_owners);
             layers_.shade(data.view, tile_, shader_);
             resolver_.resolve(data.view, targets);

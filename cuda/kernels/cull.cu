@@ -132,7 +132,8 @@ RASTRUM_DEVICE Route route_of(const DeviceDraw& draw, std::uint32_t slot, Cluste
     if (slot >= draw.slot_end) return Route::culled;
     const SlotOwner owner = owner_in(draw.data.scene, draw.batch, slot, instance);
     const std::int32_t bits = draw.data.instances[owner.instance].style();
-    if (has_any(bits, style::kBlended) != draw.draws_blended || !in_wave(draw, owner))
+    if (has_any(bits, draw.skipped_styles) ||
+        has_any(bits, style::kBlended) != draw.draws_blended || !in_wave(draw, owner))
         return Route::culled;
     const ScreenBounds<float> bounds = bounds_of(draw, owner);
     if (is_empty(bounds.pixels) || is_hidden(draw, bounds)) {

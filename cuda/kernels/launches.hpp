@@ -87,9 +87,12 @@ struct DeviceDraw {
     float* wave_depths;    ///< The least depth of each wave.
     std::int32_t wave;     ///< Negative when the batch is drawn at once.
     bool draws_blended;    ///< Which clusters to take: the blended ones, or the others.
+    std::int32_t skipped_styles;
     FragmentLists lists;
 
     std::int32_t* color;
+    Quad<float>* linear;
+    float* depth;
     std::uint32_t* layers;
     bool wants_keys;
 };

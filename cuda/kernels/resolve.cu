@@ -1,5 +1,6 @@
 /// The kernels that take a pixel or a sample for each thread.
 
+#include "common/stages/background-inl.hpp"
 #include "common/stages/shade-inl.hpp"
 #include "cuda/kernels/grid.cuh"
 
@@ -39,8 +40,9 @@ RASTRUM_KERNEL(kThreads, 1) allocate_lists_kernel(RASTRUM_ARGUMENT DeviceDraw dr
     }
 }
 
-template <bool Blended>
-RASTRUM_KERNEL(kThreads, 5) resolve_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
+template <bool Blended, ShadingKind Kind>
+RASTRUM_KERNEL(kThreads, Kind == ShadingKind::plain && !Blended ? 6 : 4) resolve_kernel(
+    RASTRUM_ARGUMENT DeviceDraw draw) {
     const int blocks_across = (draw.pitch + kBlockWidth - 1) / kBlockWidth;
     const auto block = static_cast<int>(block_in_grid()),
                warp = static_cast<int>(thread_in_block()) / kWarpSize;
@@ -57,11 +59,18 @@ RASTRUM_KERNEL(kThreads, 5) resolve_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
     if constexpr (Blended)
         fragments = {draw.lists.fragments + draw.lists.starts[pixel], draw.lists.counts[pixel]};
 
-    if (draw.color != nullptr) {
+    if (draw.depth != nullptr) draw.depth[pixel] = depth_of(keys[0]);
+    if (draw.color != nullptr || draw.linear != nullptr) {
         const auto shade = [&](PrimitiveId id, Subpixel<std::int32_t> at) {
-            return shade_fragment(draw.data, draw.slot_owners[slot_of(id)], id, at);
+            return shade_fragment<Kind>(draw.data, draw.slot_owners[slot_of(id)], id, at);
         };
-        draw.color[pixel] = encode(view, resolve_pixel(view, column, row, keys, fragments, shade));
+        const bool varies = Kind == ShadingKind::materials && view.lighting.varies_background();
+        const Vector4<float> background =
+            varies ? background_at<float>(view, column, row) : view.background;
+        const Vector4<float> color =
+            resolve_pixel(view, column, row, keys, fragments, background, shade);
+        if (draw.color != nullptr) draw.color[pixel] = encode(view, color);
+        if (draw.linear != nullptr) draw.linear[pixel] = {with_straight_alpha(view, color)};
     }
     for (int sample = 0; sample < view.samples && draw.wants_keys; ++sample) {
         const NearestSurface nearest = nearest_surface(keys[sample], fragments, sample);
@@ -84,8 +93,13 @@ void allocate_lists(Device& device, const DeviceDraw& draw) {
 void resolve_pixels(Device& device, const DeviceDraw& draw) {
     const unsigned blocks = blocks_for(draw.pitch, kBlockWidth) *
                             blocks_for(draw.window.y1 - draw.window.y0 + 1, kBlockHeight);
-    launch(device, draw.lists.fragments != nullptr ? resolve_kernel<true> : resolve_kernel<false>,
-           blocks, kThreads, draw);
+    const bool blended = draw.lists.fragments != nullptr;
+    const auto plain = blended ? resolve_kernel<true, ShadingKind::plain>
+                               : resolve_kernel<false, ShadingKind::plain>;
+    const auto materials = blended ? resolve_kernel<true, ShadingKind::materials>
+                                   : resolve_kernel<false, ShadingKind::materials>;
+    launch(device, draw.data.view.shading == Shading::automatic ? materials : plain, blocks,
+           kThreads, draw);
 }
 
 }  // namespace rastrum::RASTRUM_GPU

@@ -98,28 +98,29 @@ TEST_CASE("the mip of an odd side loses no texel", "[texture]") {
     CHECK(red_at(chain, {}, 0.5F, 99) == Approx(0.2).margin(1e-4));
 }
 
-TEST_CASE("shading adds ambient, Lambert and a highlight", "[shade]") {
-    const LightRecord light{
-        .kind = LightKind::directional, .color = {1, 0.5F, 0}, .toward_light = {0.6F, 0, 0.8F}};
-    const View view{.toward_eye = {{{}, {}, {0, 0, 1}}},
-                    .ambient = {0.1F, 0.1F, 0.1F},
-                    .lights = &light,
-                    .light_count = 1};
+TEST_CASE("shading adds Lambert's term and a highlight", "[shade]") {
     const auto shaded = [&](Reflectance reflectance, float normal_z) {
-        std::array surfaces{Surface<float>{.normal = {0, 0, normal_z},
-                                           .colors = {{0.5F, 0.5F, 0.5F, 0.3F},
-                                                      {0.25F, 0.25F, 0.25F, 4},
-                                                      {0, 0, 0, static_cast<float>(reflectance)}}}};
-        Vector4<float> color{};
-        shade_surfaces({view}, surfaces, 1, &color);
-        return color;
+        const auto angles = angles_to<float>(
+            {0.6F, 0, 0.8F}, viewing_of<float>({0, 0, normal_z}, {0, 0, 3}), reflectance);
+        return phong_color<float>(angles, {0.5F, 0, 0}, {0.25F, 0, 0}, 4).x;
     };
     // N.H squared is (1 + 0.8) / 2, and R.V is 0.8.
-    CHECK(shaded(Reflectance::blinn_phong, 1).x == Approx(0.05 + 0.4 + 0.25 * 0.81));
-    CHECK(shaded(Reflectance::phong, 1).y == Approx(0.05 + 0.5 * (0.4 + 0.25 * 0.4096)));
-    CHECK(shaded(Reflectance::blinn_phong, -1).x == Approx(0.05));
-    CHECK(shaded(Reflectance::unlit, -1).x == 0.5F);
-    CHECK(shaded(Reflectance::unlit, 1).w == 1);
+    CHECK(shaded(Reflectance::blinn_phong, 1) == Approx(0.4 + 0.25 * 0.81));
+    CHECK(shaded(Reflectance::phong, 1) == Approx(0.4 + 0.25 * 0.4096));
+    CHECK(shaded(Reflectance::blinn_phong, -1) == 0);
+}
+
+TEST_CASE("the plain shadings use the headlight or nothing", "[shade]") {
+    const auto shaded = [&](Shading shading) {
+        std::array surfaces{Surface<float>{.normal = {0, 0, 2}, .base_color = {0.5F, 0, 0, 0.3F}}};
+        Vector4<float> color{};
+        shade_plainly({View{.toward_eye = {{{}, {}, {0, 0, 1}}}, .shading = shading}}, surfaces, 1,
+                      &color);
+        CHECK(color.w == 1);
+        return color.x;
+    };
+    CHECK(shaded(Shading::unlit) == 0.5F);
+    CHECK(shaded(Shading::phong) == Approx(0.5 + 0.85 * 0.2));
 }
 
 TEST_CASE("resolve shades each primitive once, where the rules say", "[resolve]") {
@@ -130,8 +131,8 @@ TEST_CASE("resolve shades each primitive once, where the rules say", "[resolve]"
         return Vector4<float>{id == 1 ? 1.0F : 0.5F, 0, 0, 1};
     };
     const std::array<Key, 4> mixed{0, 1, 2, 1}, whole{2, 2, 2, 2};
-    CHECK(resolve_pixel(view, 0, 0, mixed.data(), {}, shade).x == 0.625F);
-    CHECK(resolve_pixel(view, 0, 0, whole.data(), {}, shade).x == 0.5F);
+    CHECK(resolve_pixel(view, 0, 0, mixed.data(), {}, {}, shade).x == 0.625F);
+    CHECK(resolve_pixel(view, 0, 0, whole.data(), {}, {}, shade).x == 0.5F);
     CHECK(calls == std::vector<std::array<int, 3>>{{1, 224, 96}, {2, 32, 160}, {2, 128, 128}});
 }
 
@@ -144,7 +145,7 @@ TEST_CASE("resolve blends far to near, whatever order fragments come in", "[reso
         return Vector4<float>{id == 1 ? 1.0F : 0, id == 2 ? 1.0F : 0, id == 3 ? 1.0F : 0, 0.5F};
     };
     const auto sum =
-        resolve_pixel(view_of_image({1, 1}, samples), 0, 0, keys.data(), fragments, shade) *
+        resolve_pixel(view_of_image({1, 1}, samples), 0, 0, keys.data(), fragments, {}, shade) *
         to_float(samples);
     CHECK(std::array{sum.x, sum.y, sum.z, sum.w} == std::array{0.5F, 0.25F, 0.125F, 0.875F});
 }
