@@ -7,9 +7,10 @@ namespace rastrum::RASTRUM_GPU {
 namespace {
 
 constexpr unsigned kThreads = 128;
-/// Testing a mask takes twice the registers.
+/// Testing a mask takes twice the registers. The emulator ignores launch bounds.
 template <SampleTest Test>
-constexpr unsigned kBlocksPerMultiprocessor = Test == SampleTest::depth_and_mask ? 5 : 8;
+[[maybe_unused]] constexpr unsigned kBlocksPerMultiprocessor =
+    Test == SampleTest::depth_and_mask ? 5 : 8;
 
 /// In pixels. A masked sample costs about ten times as much as a plain one.
 template <SampleTest Test>
