@@ -51,8 +51,10 @@ public:
         } else {
             const auto field = [&](int index) {
                 const float value = channels[index];
-                return static_cast<std::int32_t>(
-                    (Format == TexelFormat::roots ? std::sqrt(value * 32) : value / 32) + 0.5F);
+                const float code =
+                    Format == TexelFormat::roots ? std::sqrt(value * 32) : value / 32;
+                // NOLINTNEXTLINE(bugprone-incorrect-roundings): never negative, and lround is slow.
+                return static_cast<std::int32_t>(code + 0.5F);
             };
             return pack_texel(field(0), field(1), field(2));
         }
