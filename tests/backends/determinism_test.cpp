@@ -13,6 +13,9 @@
 namespace rastrum::testing {
 namespace {
 
+/// Unlike `empty`, comparing with this prints the difference.
+constexpr const char* kNoDifference = "";
+
 Frame reference_frame(const Scene& scene, const Camera& camera, const RenderOptions& options) {
     return Renderer({.backend = BackendKind::reference}).render(scene, camera, options);
 }
@@ -47,7 +50,7 @@ TEST_CASE("no tuning changes a bit", "[determinism]") {
     auto [scene, camera, options] = random_shot(seed);
     options.size = Size{61, 43};
     CHECK(first_difference(render_everywhere(scene, camera, options, tunings.at(choice)),
-                           reference_frame(scene, camera, options)) == "");
+                           reference_frame(scene, camera, options)) == kNoDifference);
 }
 
 TEST_CASE("the number of threads changes no bit", "[determinism]") {
@@ -58,7 +61,7 @@ TEST_CASE("the number of threads changes no bit", "[determinism]") {
         Renderer({.backend = BackendKind::reference, .threads = 1}).render(scene, camera, options);
     for (const int threads : {1, 2, 3, 7, 0}) {
         Renderer renderer({.backend = BackendKind::cpu, .threads = threads});
-        CHECK(first_difference(renderer.render(scene, camera, options), expected) == "");
+        CHECK(first_difference(renderer.render(scene, camera, options), expected) == kNoDifference);
     }
 }
 
@@ -114,8 +117,8 @@ TEST_CASE("a renderer follows each change to its scene", "[determinism]") {
     Frame previous = render_everywhere(scene, camera, options);
     const auto check_changed = [&, &scene = scene, &camera = camera, &options = options] {
         Frame frame = render_everywhere(scene, camera, options);
-        CHECK(first_difference(frame, previous) != "");
-        CHECK(first_difference(frame, reference_frame(scene, camera, options)) == "");
+        CHECK(first_difference(frame, previous) != kNoDifference);
+        CHECK(first_difference(frame, reference_frame(scene, camera, options)) == kNoDifference);
         previous = std::move(frame);
     };
     scene.set_transform(Scene::root(), translation({0.1, 0.2, 0}));
@@ -142,8 +145,8 @@ TEST_CASE("two renderers can run at once", "[determinism]") {
             return Renderer(backend.options).render(shot.scene, shot.camera, shot.options);
         };
         std::future<Frame> other = std::async(std::launch::async, render);
-        CHECK(first_difference(render(), expected) == "");
-        CHECK(first_difference(other.get(), expected) == "");
+        CHECK(first_difference(render(), expected) == kNoDifference);
+        CHECK(first_difference(other.get(), expected) == kNoDifference);
     }
 }
 

@@ -53,7 +53,7 @@ float red_at(const MipChain& chain, const Sampler& sampler, float u, float texel
 }
 
 Image row_of_reds(const std::vector<std::uint8_t>& codes) {
-    const Image image{{static_cast<int>(codes.size()), 1}, Buffer<Rgba8>(codes.size())};
+    Image image{{static_cast<int>(codes.size()), 1}, Buffer<Rgba8>(codes.size())};
     for (std::size_t index = 0; index < codes.size(); ++index) image.pixels[index].r = codes[index];
     return image;
 }
