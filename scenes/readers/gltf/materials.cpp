@@ -4,7 +4,7 @@
 
 #include <rastrum/choice.hpp>
 
-#include "scenes/readers/surface/materials.hpp"
+#include "scenes/readers/gltf/material_factors.hpp"
 
 namespace rastrum::gltf {
 namespace {
@@ -12,19 +12,6 @@ namespace {
 using tinygltf::Value;
 
 constexpr const char* kVariants = "KHR_materials_variants";
-
-Color color_of(const std::vector<double>& factors, float otherwise, double scale = 1) {
-    const auto channel = [&](std::size_t index) {
-        return index < factors.size() ? static_cast<float>(factors[index] * scale) : otherwise;
-    };
-    return {channel(0), channel(1), channel(2), factors.size() > 3 ? channel(3) : 1};
-}
-
-Color color_of(const Value& factors) {
-    std::vector<double> numbers;
-    for (const Value& factor : elements(factors)) numbers.push_back(number(factor, 1));
-    return color_of(numbers, 1);
-}
 
 Wrap wrap_of(int mode) {
     if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::clamp;
@@ -67,38 +54,6 @@ std::array<float, 6> uv_transform_of(const Value& transform) {
     std::array<float, 6> narrowed{};
     std::ranges::copy(rows, narrowed.begin());
     return narrowed;
-}
-
-AlphaMode alpha_mode_of(const std::string& name) {
-    if (name == "MASK") return AlphaMode::mask;
-    return name == "BLEND" ? AlphaMode::blend : AlphaMode::opaque;
-}
-
-/// Everything but the maps.
-Material factors_of(const tinygltf::Material& source, const Value& glossy) {
-    const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
-    Material material{.name = source.name, .base_color = color_of(pbr.baseColorFactor, 1)};
-    // Beside a map, the factors are only upper limits: take it for a half-rough dielectric.
-    if (glossy.IsObject()) {
-        const bool mapped = glossy.Has("specularGlossinessTexture");
-        const double glossiness = number(member(glossy, "glossinessFactor"), 1);
-        material.base_color = color_of(member(glossy, "diffuseFactor"));
-        set_highlight(material, 0, 1 - glossiness * (mapped ? 0.5 : 1));
-    } else if (pbr.metallicRoughnessTexture.index >= 0) {
-        set_highlight(material, 0, pbr.roughnessFactor * 0.5);
-    } else {
-        set_highlight(material, pbr.metallicFactor, pbr.roughnessFactor);
-    }
-    const Value& strength = extension(source, "KHR_materials_emissive_strength");
-    material.emissive =
-        color_of(source.emissiveFactor, 0, number(member(strength, "emissiveStrength"), 1));
-    material.normal_scale = static_cast<float>(source.normalTexture.scale);
-    material.alpha_mode = alpha_mode_of(source.alphaMode);
-    material.alpha_cutoff = static_cast<float>(source.alphaCutoff);
-    material.sides = source.doubleSided ? Sides::both : Sides::front;
-    if (source.extensions.contains("KHR_materials_unlit"))
-        material.reflectance = Reflectance::unlit;
-    return material;
 }
 
 }  // namespace
@@ -146,15 +101,36 @@ const BoundMaterial& Materials::of(const tinygltf::Primitive& primitive) {
 }
 
 BoundMaterial Materials::convert(const tinygltf::Material& source) {
-    const Value& glossy = extension(source, "KHR_materials_pbrSpecularGlossiness");
-    Material material = factors_of(source, glossy);
+    Material material = factors_of(source);
     BoundMaterial bound;
-    material.base_color_map =
-        map_of(glossy.IsObject() ? TextureReference(member(glossy, "diffuseTexture"))
-                                 : TextureReference(source.pbrMetallicRoughness.baseColorTexture),
-               bound.uv_sets);
-    material.emissive_map = map_of(TextureReference(source.emissiveTexture), bound.uv_sets);
-    material.normal_map = map_of(TextureReference(source.normalTexture), bound.uv_sets);
+    const auto map = [&](const auto& info) {
+        return map_of(TextureReference(info), bound.uv_sets);
+    };
+    const auto extension_map = [&](const char* name, const char* key) {
+        return map(member(extension(source, name), key));
+    };
+    // The maps that matter most come first, because only the first two UV sets are read.
+    PhysicalMaterial& physical = material.physical;
+    if (extension(source, kSpecularGlossiness).IsObject()) {
+        material.base_color_map = extension_map(kSpecularGlossiness, "diffuseTexture");
+        physical.specular_glossiness_map =
+            extension_map(kSpecularGlossiness, "specularGlossinessTexture");
+    } else {
+        material.base_color_map = map(source.pbrMetallicRoughness.baseColorTexture);
+        physical.metallic_roughness_map = map(source.pbrMetallicRoughness.metallicRoughnessTexture);
+    }
+    material.emissive_map = map(source.emissiveTexture);
+    material.normal_map = map(source.normalTexture);
+    physical.occlusion_map = map(source.occlusionTexture);
+    physical.transmission_map = extension_map(kTransmission, "transmissionTexture");
+    physical.thickness_map = extension_map(kVolume, "thicknessTexture");
+    physical.specular_weight_map = extension_map(kSpecular, "specularTexture");
+    physical.specular_tint_map = extension_map(kSpecular, "specularColorTexture");
+    physical.clearcoat_map = extension_map(kClearcoat, "clearcoatTexture");
+    physical.clearcoat_roughness_map = extension_map(kClearcoat, "clearcoatRoughnessTexture");
+    physical.clearcoat_normal_map = extension_map(kClearcoat, "clearcoatNormalTexture");
+    physical.sheen_map = extension_map(kSheen, "sheenColorTexture");
+    physical.sheen_roughness_map = extension_map(kSheen, "sheenRoughnessTexture");
     // Without its map, the factor would make the whole surface glow.
     if (source.emissiveTexture.index >= 0 && !material.emissive_map) material.emissive = {};
     if (bound.uv_sets.empty()) bound.uv_sets.push_back(0);

@@ -38,8 +38,11 @@ float opacity_of(const MtlMaterial& source) {
 }
 
 void apply_highlight(const MtlMaterial& source, Material& material) {
-    if (source.roughness) {
-        set_highlight(material, source.metallic.value_or(0), *source.roughness);
+    if (source.roughness || source.metallic) {
+        PhysicalMaterial& physical = material.physical;
+        material.reflectance = Reflectance::metallic_roughness;
+        physical.metallic = std::clamp<float>(source.metallic.value_or(0), 0, 1);
+        physical.roughness = std::clamp<float>(source.roughness.value_or(physical.roughness), 0, 1);
     } else {
         set_highlight(material, source.has_highlight ? source.specular : Color{},
                       source.exponent.value_or(material.shininess));

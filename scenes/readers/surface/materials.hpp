@@ -5,10 +5,7 @@
 
 namespace rastrum {
 
-/// Gives a material the Blinn-Phong highlight that resembles these glTF factors.
-void set_highlight(Material& material, double metallic, double roughness);
-
-/// Gives it the highlight of a file's specular colour and Phong exponent.
+/// Makes a material Blinn-Phong, with the highlight of a file's specular colour and exponent.
 void set_highlight(Material& material, Color specular, double exponent);
 
 /// A scale and then an offset of coordinates whose v runs up, for a mesh that holds 1 - v.
