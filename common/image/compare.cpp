@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -11,7 +12,7 @@
 namespace rastrum {
 namespace {
 
-void check_sizes(const Image& a, const Image& b) {
+void check_sizes(const auto& a, const auto& b) {
     if (a.size != b.size) {
         throw InputError(fmt::format("the sizes differ: {}x{} and {}x{}", a.size.width,
                                      a.size.height, b.size.width, b.size.height));
@@ -27,7 +28,8 @@ int difference_in_codes(Rgba8 a, Rgba8 b) {
 template <class T>
 bool differ(const Buffer<T>& a, const Buffer<T>& b, std::size_t index) {
     if (a.empty() || b.empty()) return a.empty() != b.empty();
-    return std::bit_cast<std::uint32_t>(a[index]) != std::bit_cast<std::uint32_t>(b[index]);
+    using Bits = std::array<std::uint32_t, sizeof(T) / 4>;
+    return std::bit_cast<Bits>(a[index]) != std::bit_cast<Bits>(b[index]);
 }
 
 /// Logarithmic, so that a difference of one code is as easy to find as a large one.
@@ -58,12 +60,16 @@ ImageDifference compare(const Image& a, const Image& b) {
 
 FrameDifference compare(const Frame& a, const Frame& b) {
     FrameDifference result{compare(a.color, b.color)};
+    check_sizes(a.linear, b.linear);
+    for (std::size_t pixel = 0; pixel < a.linear.pixels.size(); ++pixel) {
+        result.linear_pixels += differ(a.linear.pixels, b.linear.pixels, pixel);
+    }
     const Surfaces &first = a.surfaces, &second = b.surfaces;
     if (first.samples != second.samples) {
         throw InputError(fmt::format("the frames recorded {} and {} surfaces a pixel",
                                      first.samples, second.samples));
     }
-    for (std::size_t sample = 0; sample < a.color.pixels.size() * first.samples; ++sample) {
+    for (std::size_t sample = 0; sample < a.size().pixel_count() * first.samples; ++sample) {
         const bool depth = differ(first.depth, second.depth, sample) ||
                            differ(first.z_buffer, second.z_buffer, sample);
         const bool id = differ(first.instance, second.instance, sample) ||

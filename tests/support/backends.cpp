@@ -1,6 +1,8 @@
 #include "tests/support/backends.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdlib>
 #include <sstream>
 
@@ -69,6 +71,7 @@ Frame render_on(std::vector<Renderer>& renderers, const Scene& scene, const Came
 }
 
 std::string text_of(Rgba8 c) { return fmt::format("({}, {}, {}, {})", c.r, c.g, c.b, c.a); }
+std::string text_of(Color c) { return fmt::format("({}, {}, {}, {})", c.r, c.g, c.b, c.a); }
 std::string text_of(auto number) { return fmt::format("{}", number); }
 
 template <class T>
@@ -76,7 +79,11 @@ std::string compare(const char* what, const Buffer<T>& a, const Buffer<T>& b, in
                     int samples) {
     if (a.size() != b.size())
         return fmt::format("{} has {} values, not {}", what, b.size(), a.size());
-    const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin());
+    const auto same_bits = [](T first, T second) {
+        using Bits = std::array<std::byte, sizeof(T)>;
+        return std::bit_cast<Bits>(first) == std::bit_cast<Bits>(second);
+    };
+    const auto [in_a, in_b] = std::mismatch(a.begin(), a.end(), b.begin(), same_bits);
     if (in_a == a.end()) return {};
     const auto index = in_a - a.begin(), pixel = index / samples;
     return fmt::format("{} at ({}, {}), sample {}: {} against {}", what, pixel % width,
@@ -103,15 +110,16 @@ Frame render_everywhere(const Scene& scene, const Camera& camera, const RenderOp
 }
 
 std::string first_difference(const Frame& a, const Frame& b) {
-    if (a.color.size != b.color.size) return "the sizes differ";
-    const int width = a.color.size.width, samples = a.surfaces.samples;
+    if (a.size() != b.size()) return "the sizes differ";
+    const int width = a.size().width, samples = a.surfaces.samples;
     for (const std::string& difference :
          {compare("instance", a.surfaces.instance, b.surfaces.instance, width, samples),
           compare("primitive", a.surfaces.primitive, b.surfaces.primitive, width, samples),
           compare("layers", a.surfaces.layers, b.surfaces.layers, width, samples),
           compare("z", a.surfaces.z_buffer, b.surfaces.z_buffer, width, samples),
           compare("depth", a.surfaces.depth, b.surfaces.depth, width, samples),
-          compare("colour", a.color.pixels, b.color.pixels, width, 1)}) {
+          compare("colour", a.color.pixels, b.color.pixels, width, 1),
+          compare("linear colour", a.linear.pixels, b.linear.pixels, width, 1)}) {
         if (!difference.empty()) return difference;
     }
     return {};

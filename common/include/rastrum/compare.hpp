@@ -24,12 +24,14 @@ struct FrameDifference {
     std::size_t depths = 0, ids = 0;
     /// An index into the arrays of `Surfaces`.
     std::optional<std::size_t> first_sample;
+    /// Pixels of `Frame::linear` that differ in any bit.
+    std::size_t linear_pixels = 0;
 
-    bool equal() const { return !color.first_pixel && !first_sample; }
+    bool equal() const { return !color.first_pixel && !first_sample && linear_pixels == 0; }
 };
 
 ImageDifference compare(const Image& a, const Image& b);
-/// Both frames must have recorded their surfaces alike.
+/// Both frames must have recorded their colour and surfaces alike.
 FrameDifference compare(const Frame& a, const Frame& b);
 
 /// A dim grey copy of `a`, on which differences run from red, for one code, through yellow to

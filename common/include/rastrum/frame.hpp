@@ -34,6 +34,8 @@ struct Frame {
     /// Where the time went. It is the only part of a frame that differs between backends.
     std::vector<StageTime> stage_times;
     LinearImage linear;  ///< Only for `ColorOutput::linear`.
+
+    Size size() const { return linear.pixels.empty() ? color.size : linear.size; }
 };
 
 }  // namespace rastrum

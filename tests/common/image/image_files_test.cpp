@@ -141,3 +141,13 @@ TEST_CASE("frames of one colour still differ by a bit of depth, or by a primitiv
     CHECK(difference.ids == 1);
     CHECK(difference.first_sample == 2U);
 }
+
+TEST_CASE("linear frames differ by a bit of any channel", "[image]") {
+    const auto blank = [] { return Frame{.linear = {{2, 1}, Buffer<Color>(2)}}; };
+    const Frame a = blank(), b = blank();
+    CHECK(compare(a, b).equal());
+    b.linear.at(1, 0).b = -0.0F;
+    CHECK(compare(a, b).linear_pixels == 1);
+    CHECK_FALSE(compare(a, b).equal());
+    CHECK_THROWS_AS(compare(a, Frame{}), InputError);
+}
