@@ -34,20 +34,19 @@ struct Softbox {
 
 /// A key from the upper left, a fill from the right, and a rim light from above and behind.
 RASTRUM_STAGE constexpr std::array<Softbox, 3> softboxes() {
-    return {{{{-0.49F, 0.686F, 0.538F}, 14, 0.78F},
-             {{0.82F, 0.1F, 0.564F}, 6, 0.24F},
-             {{0.15F, 0.747F, -0.648F}, 10, 0.3F}}};
+    return {{{{-0.54F, 0.6F, 0.59F}, 45, 0.72F}, {{0.8F, -0.16F, 0.578F}, 14, 0.2F}, {{0.15F, 0.747F, -0.648F}, 25, 0.3F}}};
 }
 
-/// The walls brighten from the floor to the ceiling.
-inline constexpr float kStudioWalls = 0.3F, kStudioWallsRise = 0.15F;
+/// The room is brighter above the horizon, whose line shows how sharp a mirror is.
+inline constexpr float kStudioWalls = 0.34F, kStudioWallsRise = 0.13F;
 
 template <class F>
 RASTRUM_STAGE F studio_radiance(const Vector3<F>& direction, F roughness) {
     // A reflected GGX lobe has a sharpness of 1 / (2 alpha^2); the roughest is as wide as a cosine.
     const F twice_variance = roughness * roughness * (roughness * roughness) * 2.0F;
     const F spread = twice_variance / fma(twice_variance, F(1.6F), F(1.0F));
-    F sum = fma(direction.y, (F(1.0F) - spread) * kStudioWallsRise, F(kStudioWalls));
+    const F height = direction.y / sqrt(fma(direction.y, direction.y, spread + 0.002F));
+ F sum = fma(height, F(kStudioWallsRise), F(kStudioWalls));
     RASTRUM_UNROLL
     for (const Softbox& box : softboxes()) {
         const F sharpness = F(1.0F) / (spread + 1 / box.sharpness);
@@ -60,7 +59,7 @@ RASTRUM_STAGE F studio_radiance(const Vector3<F>& direction, F roughness) {
 
 template <class F>
 RASTRUM_STAGE F studio_irradiance(const Vector3<F>& normal) {
-    F sum = fma(normal.y, F(kStudioWallsRise * 2 / 3), F(kStudioWalls));
+    F sum = fma(normal.y, F(kStudioWallsRise), F(kStudioWalls));
     RASTRUM_UNROLL
     for (const Softbox& box : softboxes()) {
         // A clamped cosine, rounded off to 0.4 / sqrt(sharpness) where the box is on the horizon.

@@ -49,6 +49,7 @@ TEST_CASE("no tuning changes a bit", "[determinism]") {
     CAPTURE(seed, choice);
     auto [scene, camera, options] = random_shot(seed);
     options.size = Size{61, 43};
+    options.look.ground = false;  // Its image is too large for batches this small.
     CHECK(first_difference(render_everywhere(scene, camera, options, tunings.at(choice)),
                            reference_frame(scene, camera, options)) == kNoDifference);
 }
@@ -135,6 +136,18 @@ TEST_CASE("a renderer follows each change to its scene", "[determinism]") {
     const Drawable cube{scene.add_mesh(bench::cube()), scene.add_material({.sides = Sides::both})};
     bench::place(scene, Scene::root(), cube, scaling({1.2, 1.2, 1.2}));
     check_changed();
+}
+
+TEST_CASE("a region has the bits of the whole image, whatever the look", "[determinism]") {
+    auto [scene, camera, options] = random_shot(GENERATE(range(200U, 206U)));
+    options.size = Size{60, 40};
+    options.shading = Shading::automatic;
+    options.color = ColorOutput::codes;
+    const Image whole = reference_frame(scene, camera, options).color;
+    options.region = Region{17, 9, {30, 21}};
+    const Image part = render_everywhere(scene, camera, options).color;
+    for (int row = 0; row < 21; ++row)
+        CHECK(std::equal(&part.at(0, row), &part.at(29, row) + 1, &whole.at(17, row + 9)));
 }
 
 TEST_CASE("two renderers can run at once", "[determinism]") {

@@ -35,7 +35,9 @@ public:
             .background = one_in(3) ? kTransparent : kDefaultBackground,
             .samples = 1 << below(4),
             .shading = one_in(2) ? Shading::automatic : static_cast<Shading>(below(5)),
-            .surfaces = one_in(4) ? SurfaceOutput::pixel_centers : SurfaceOutput::every_sample};
+            .surfaces = one_in(4) ? SurfaceOutput::pixel_centers : SurfaceOutput::every_sample,
+            .color = one_in(5) ? ColorOutput::linear : ColorOutput::codes,
+            .look = look()};
         return {std::move(scene_), camera, options};
     }
 
@@ -97,8 +99,46 @@ private:
         return result;
     }
 
+    float sometimes() { return one_in(3) ? unit() : 0; }
+
+    PhysicalMaterial physical() {
+        return {.metallic = sometimes(),
+                .roughness = unit(),
+                .metallic_roughness_map = map(),
+                .specular_glossiness_map = map(),
+                .occlusion_map = map(),
+                .ior = 1 + unit(),
+                .specular_tint = color(),
+                .specular_weight_map = map(),
+                .clearcoat = sometimes(),
+                .clearcoat_roughness = unit(),
+                .clearcoat_normal_map = map(),
+                .sheen = {sometimes(), 0, sometimes()},
+                .sheen_roughness = unit(),
+                .transmission = one_in(3) ? sometimes() : 0,
+                .thickness = unit(),
+                .thickness_map = map(),
+                .attenuation_color = color(),
+                .attenuation_distance = 1};
+    }
+
+    Look look() {
+        Look result{.shows_sky = one_in(3),
+                    .exposure = unit(),
+                    .tone_map = static_cast<ToneMap>(below(3)),
+                    .ambient_occlusion = one_in(4),
+                    .ground = one_in(4)};
+        if (one_in(4)) result.environment = color();
+        if (one_in(10)) {
+            const LinearImage panorama{{4, 2}, Buffer<Color>(8)};
+            for (Color& pixel : panorama.pixels) pixel = color();
+            result.environment = panorama;
+        }
+        return result;
+    }
+
     Material material() {
-        return {.reflectance = static_cast<Reflectance>(below(3)),
+        return {.reflectance = static_cast<Reflectance>(below(5)),
                 .base_color = color(),
                 .specular = color(),
                 .shininess = 100 * unit(),
@@ -110,7 +150,8 @@ private:
                 .alpha_cutoff = 0.3F,
                 .sides = static_cast<Sides>(below(3)),
                 .line_width = one_in(2) ? 1 : 0.5F + 5 * unit(),
-                .point_size = 0.5F + 8 * unit()};
+                .point_size = 0.5F + 8 * unit(),
+                .physical = physical()};
     }
 
     std::mt19937 engine_;
