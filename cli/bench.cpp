@@ -34,13 +34,13 @@ std::vector<std::string> default_contenders(const RenderOptions& options) {
     return names;
 }
 
-/// The suite is drawn with `phong` and one sample, unless the command says otherwise.
+/// The suite is drawn with its own shading and one sample, unless the command says otherwise.
 Shot make_shot(const std::string& name, const Arguments& arguments, const CLI::App& command) {
     const bench::SuiteEntry* entry = bench::find_in_suite(name);
     if (entry == nullptr) return load_shot(name, arguments.settings);
     Shot shot{entry->build(arguments.scale), {}, arguments.settings.render};
     if (!shot.options.size) shot.options.size = shot.scene.presentation.size;
-    if (command.count("--shading") == 0) shot.options.shading = Shading::phong;
+    if (command.count("--shading") == 0) shot.options.shading = entry->shading;
     if (command.count("--samples") == 0) shot.options.samples = 1;
     shot.camera = choose_camera(shot.scene, *shot.options.size, arguments.settings.camera);
     return shot;

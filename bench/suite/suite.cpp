@@ -261,7 +261,45 @@ Scene cad(double scale) {
     return scene;
 }
 
-constexpr std::array<SuiteEntry, 14> kSuite{{{"dense", dense},
+/// A textured physical material under the default light.
+Scene studio(double scale) {
+    Random random;
+    Scene scene = portrait(boulder(1e5 * scale), 3.2);
+    const TextureMap bricks{scene.add_texture(brick_texture({230, 150, 110}, random))};
+    scene.set_material(MaterialId{0},
+                       {.reflectance = Reflectance::metallic_roughness,
+                        .base_color_map = bricks,
+                        .physical = {.metallic = 0.5F, .metallic_roughness_map = bricks}});
+    return scene;
+}
+
+/// The interior, lit by one lamp among its columns.
+Scene shadows(double scale) {
+    Scene scene = interior(scale);
+    const NodeId lamp = scene.add_node("lamp", translation({-15, 5, 0.5}));
+    scene.add_child(kRoot, lamp);
+    scene.add_light({lamp, {.kind = LightKind::point}});
+    scene.add_light({lamp, {.kind = LightKind::ambient, .color = {0.15F, 0.15F, 0.15F}}});
+    return scene;
+}
+
+/// Half-transparent stones that pass through each other. OpenGL blends them in the wrong order.
+Scene glass(double scale) {
+    Scene scene;
+    Random random;
+    const MeshId stone = scene.add_mesh(boulder(2000));
+    for (int index = 0; index < scaled(50, scale); ++index) {
+        Color color = random_color(random);
+        color.a = 0.5F;
+        place(scene, kRoot,
+              {stone, scene.add_material({.base_color = color, .alpha_mode = AlphaMode::blend})},
+              translation(random_point(random, 2.5)));
+    }
+    add_view(scene, {5, 4, 9}, {}, degrees(40));
+    return scene;
+}
+
+constexpr std::array<SuiteEntry, 17> kSuite{{{"dense", dense},
                                              {"forest", forest},
                                              {"interior", interior},
                                              {"layers", layers},
@@ -273,8 +311,11 @@ constexpr std::array<SuiteEntry, 14> kSuite{{{"dense", dense},
                                              {"crowd", crowd},
                                              {"hot-tile", hot_tile},
                                              {"cad", cad},
-                                             {"billion", billion, false},
-                                             {"unique", unique, false}}};
+                                             {"studio", studio, Shading::automatic},
+                                             {"shadows", shadows, Shading::automatic},
+                                             {"glass", glass},
+                                             {"billion", billion, Shading::phong, false},
+                                             {"unique", unique, Shading::phong, false}}};
 
 }  // namespace
 

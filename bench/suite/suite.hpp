@@ -3,6 +3,7 @@
 #include <span>
 #include <string_view>
 
+#include <rastrum/render_options.hpp>
 #include <rastrum/scene.hpp>
 
 namespace rastrum::bench {
@@ -12,6 +13,7 @@ struct SuiteEntry {
     std::string_view name;
     /// `scale` multiplies its triangles or its instances.
     Scene (*build)(double scale);
+    Shading shading = Shading::phong;
     bool by_default = true;  ///< The others are too large for most machines.
 };
 
