@@ -39,9 +39,24 @@ RASTRUM_STAGE Vector4<float> blend_over(const Vector4<float>& front, const Vecto
     return fma(behind, 1 - front.w, Vector4<float>{front.x, front.y, front.z, 1} * front.w);
 }
 
-/// Heapsort needs neither recursion nor memory, so a GPU thread can run it.
+template <class Less>
+RASTRUM_STAGE void insertion_sort(std::span<BlendedFragment> fragments, Less less) {
+    for (std::size_t next = 1; next < fragments.size(); ++next) {
+        if (!less(fragments[next], fragments[next - 1])) continue;
+        const BlendedFragment rising = fragments[next];
+        std::size_t place = next;
+        for (; place > 0 && less(rising, fragments[place - 1]); --place)
+            fragments[place] = fragments[place - 1];
+        fragments[place] = rising;
+    }
+}
+
+/// Heapsort needs neither recursion nor memory, so a GPU thread can run it. Most lists are short,
+/// and nearly in order.
 template <class Less>
 RASTRUM_STAGE void sort_fragments(std::span<BlendedFragment> fragments, Less less) {
+    constexpr std::size_t kShort = 48;
+    if (fragments.size() <= kShort) return insertion_sort(fragments, less);
     const auto sift_down = [&](std::size_t parent, std::size_t count) {
         const BlendedFragment sinking = fragments[parent];
         for (std::size_t child = 2 * parent + 1; child < count; child = 2 * parent + 1) {

@@ -15,7 +15,8 @@ RASTRUM_LANES_BEGIN
 /// The blended fragments of a tile, as a list for each pixel.
 class TileLayers {
 public:
-    /// A counting sort by `ZTile::pixel_number`.
+    /// A counting sort by `ZTile::pixel_number`. It reverses each list, which was drawn near to
+    /// far.
     void collect(const ZTile& tile, std::span<const LooseFragment> loose) {
         fragments_.resize(loose.size());
         if (loose.empty()) return;

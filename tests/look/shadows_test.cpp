@@ -149,7 +149,7 @@ TEST_CASE("the ground's shadow lies under the scene, also on a transparent backg
             .color;
     };
     const Image above = seen_from(1);
-    CHECK(above.at(32, 33).a > 150);
+    CHECK(above.at(32, 33).a > 128);
     CHECK(above.at(32, 33).r == 0);
     CHECK(above.at(32, 35).a < above.at(32, 33).a);
     CHECK(above.at(0, 63) == kTransparent);

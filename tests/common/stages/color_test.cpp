@@ -150,6 +150,17 @@ TEST_CASE("resolve blends far to near, whatever order fragments come in", "[reso
     CHECK(std::array{sum.x, sum.y, sum.z, sum.w} == std::array{0.5F, 0.25F, 0.125F, 0.875F});
 }
 
+TEST_CASE("short and long lists of fragments are sorted", "[resolve]") {
+    std::vector<BlendedFragment> fragments(GENERATE(0, 1, 7, 48, 49, 500));
+    for (Key key = 0; BlendedFragment & fragment : fragments)
+        fragment.key = key = (key * 37 + 11) % 211;
+    std::vector<BlendedFragment> expected = fragments;
+    std::ranges::sort(expected, {}, &BlendedFragment::key);
+    sort_far_to_near(fragments);
+    CHECK(
+        std::ranges::equal(fragments, expected, {}, &BlendedFragment::key, &BlendedFragment::key));
+}
+
 TEST_CASE("encoding round-trips every code, and follows the sRGB curve", "[encode]") {
     for (int code = 0; code < 256; ++code) {
         REQUIRE(encode_channel(static_cast<float>(linear_from_srgb(code / 255.0)),
