@@ -6,6 +6,7 @@
 
 #include <rastrum/rastrum.hpp>
 
+#include "tests/corpus/counts.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/loading.hpp"
 
@@ -37,18 +38,6 @@ Image picture_of(const fs::path& path) {
     return Renderer().render(scene, default_camera(scene, kSize), {.size = kSize}).color;
 }
 
-/// The triangles of an OBJ file of plain lines, counted without its reader.
-std::size_t count_obj_triangles(const fs::path& path) {
-    std::ifstream file(path);
-    std::size_t triangles = 0;
-    for (std::string line; std::getline(file, line);) {
-        std::istringstream stream(line.substr(0, line.find('#')));
-        const std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
-        if (words.size() > 3 && words[0] == "f") triangles += words.size() - 3;
-    }
-    return triangles;
-}
-
 }  // namespace
 
 TEST_CASE("each awkward file gives the picture of its clean twin", "[corpus]") {
@@ -66,7 +55,7 @@ TEST_CASE("each awkward file gives the picture of its clean twin", "[corpus]") {
     CHECK(pairs >= 16);
 }
 
-TEST_CASE("every public model opens, and OBJ files have their own count of triangles", "[corpus]") {
+TEST_CASE("every public model opens, and OBJ, STL and PLY have their own counts", "[corpus]") {
     for (const char* folder : {"gltf", "mesh"}) {
         for (const fs::path& path : files_under(folder)) {
             if (!is_model(path)) continue;
@@ -79,6 +68,13 @@ TEST_CASE("every public model opens, and OBJ files have their own count of trian
             CHECK(counts.instances > 0);
             if (path.extension() == ".obj" && path.stem() != "box_UTF16BE")
                 CHECK(counts.triangles == count_obj_triangles(path));
+            if (path.extension() == ".stl" || path.extension() == ".STL")
+                CHECK(counts.triangles == count_stl_triangles(path));
+            if (path.extension() == ".ply") {
+                const PlyCounts own = count_ply(path);
+                CHECK(counts.triangles == own.triangles);
+                CHECK(counts.points == (own.triangles == 0 ? own.vertices : 0));
+            }
         }
     }
 }
