@@ -71,6 +71,38 @@ TEST_CASE("a file that is absent, empty or of no known format is refused", "[rea
     CHECK_CONTAINS(error_of("m.blend", "x"), "m.blend: unknown format");
 }
 
+TEST_CASE("18. a file cut at any byte is refused by name, or gives its whole triangle",
+          "[readers]") {
+    const std::string ply = replaced(kPlyTriangle, "ascii", "binary_little_endian");
+    const std::string binary_ply = ply.substr(0, ply.find("0 0 0")) +
+                                   bytes_of<float>({0, 0, 0, 2, 0, 0, 0, 3, 0}) + '\3' +
+                                   bytes_of({0, 1, 2});
+    const ScratchFolder folder;
+    for (const auto& [name, contents] :
+         std::vector<std::pair<std::string, std::string>>{{"m.obj", kObjTriangle},
+                                                          {"m.off", kOffTriangle},
+                                                          {"text.stl", kStlTriangle},
+                                                          {"binary.stl", binary_stl(1)},
+                                                          {"text.ply", kPlyTriangle},
+                                                          {"binary.ply", binary_ply}}) {
+        REQUIRE(drawn_positions(read(name, contents)) == triangle());
+        for (std::size_t size = 0; size < contents.size(); ++size) {
+            const auto path = folder.write(name, contents.substr(0, size));
+            const std::string error = load_error_of(path);
+            CAPTURE(path, size, error);
+            if (error != "no error") {
+                CHECK(error.starts_with(path.string() + ":"));
+                continue;
+            }
+            // An OBJ file that ends before its first face is a point cloud.
+            const Scene scene = load(path);
+            const bool is_cloud = path.extension() == ".obj" && size <= contents.find('f');
+            CHECK((is_cloud ? count_drawn(scene).triangles == 0
+                            : drawn_positions(scene) == triangle()));
+        }
+    }
+}
+
 TEST_CASE("binary STL is told by its size, has Z up, and checks its count", "[stl]") {
     const Scene scene = read("m.stl", binary_stl(1));
     CHECK(drawn_positions(scene) == triangle());
