@@ -51,7 +51,7 @@ HostImage FrameRoutine::draw_backdrop(const FrameView& frame) {
     view.background = {frame.view.background.x + grey, frame.view.background.y + grey,
                        frame.view.background.z + grey, 1};
 
-    const HostImage backdrop(mip_sizes(size, 1), 0.5F);
+    HostImage backdrop(mip_sizes(size, 1), 0.5F);
     drawer_.draw(behind, window_of(view, {}),
                  {.linear = reinterpret_cast<Color*>(backdrop.texels.data())});
     backdrop.fill_mips();
