@@ -120,11 +120,57 @@ Mesh to_mesh(const Script& script, const Value& fields) {
     return mesh;
 }
 
+float to_float(const Value& field) { return static_cast<float>(field.number()); }
+
+float to_share(const Value& field) {
+    if (field.number() < 0 || field.number() > 1) field.refuse("a number from 0 to 1");
+    return to_float(field);
+}
+
+auto at_least(float least) {
+    return [least](const Value& field) {
+        if (field.number() < least) field.refuse(fmt::format("a number of {} or more", least));
+        return to_float(field);
+    };
+}
+
+/// Any of these makes the material physical.
+void read_physical_fields(const Value& fields, Material& material) {
+    const auto read = [&](const char* name, auto& member, const auto& convert) {
+        if (!fields[name].given()) return;
+        member = convert(fields[name]);
+        material.reflectance = Reflectance::metallic_roughness;
+    };
+    PhysicalMaterial& physical = material.physical;
+    read("metallic", physical.metallic, to_share);
+    read("roughness", physical.roughness, to_share);
+    read("ior", physical.ior, at_least(1));
+    read("specular_weight", physical.specular_weight, to_share);
+    read("specular_tint", physical.specular_tint, to_color);
+    read("clearcoat", physical.clearcoat, to_share);
+    read("clearcoat_roughness", physical.clearcoat_roughness, to_share);
+    read("sheen", physical.sheen, to_color);
+    read("sheen_roughness", physical.sheen_roughness, to_share);
+    read("transmission", physical.transmission, to_share);
+    read("thickness", physical.thickness, at_least(0));
+    read("attenuation_color", physical.attenuation_color, to_color);
+    read("attenuation_distance", physical.attenuation_distance, [](const Value& field) {
+        if (field.number() <= 0) field.refuse("a number above 0");
+        return to_float(field);
+    });
+}
+
+std::string physical_key(const PhysicalMaterial& p) {
+    return bytes_of(p.metallic, p.roughness, p.ior, p.specular_weight, p.specular_tint, p.clearcoat,
+                    p.clearcoat_roughness, p.sheen, p.sheen_roughness, p.transmission, p.thickness,
+                    p.attenuation_color, p.attenuation_distance);
+}
+
 void read_material_fields(const Value& fields, Material& material) {
     const auto read = [&](const char* name, auto& member, const auto& convert) {
         if (const Value field = fields[name]; field.given()) member = convert(field);
     };
-    const auto to_float = [](const Value& field) { return static_cast<float>(field.number()); };
+    read_physical_fields(fields, material);
     read("name", material.name, [](const Value& field) { return field.text(); });
     read("color", material.base_color, to_color);
     read("opacity", material.base_color.a, to_float);
@@ -134,7 +180,8 @@ void read_material_fields(const Value& fields, Material& material) {
     read("line_width", material.line_width, to_float);
     read("point_size", material.point_size, to_float);
     read("reflectance", material.reflectance, [](const Value& field) {
-        return field.choice<Reflectance>({"unlit", "blinn_phong", "phong"});
+        return field.choice<Reflectance>(
+            {"unlit", "blinn_phong", "phong", "metallic_roughness", "specular_glossiness"});
     });
     read("sides", material.sides, [](const Value& field) {
         return field.choice<Sides>({"front", "back", "both"});
@@ -189,8 +236,30 @@ MaterialId to_material(Script& script, const Value& value) {
     Material m{.sides = Sides::both};
     std::string texture;
     if (value.is_table() && value.size() == 0) {
-        value.allow_fields({"name", "color", "opacity", "texture", "specular", "shininess",
-                            "emissive", "reflectance", "sides", "line_width", "point_size"});
+        value.allow_fields({"name",
+                            "color",
+                            "opacity",
+                            "texture",
+                            "specular",
+                            "shininess",
+                            "emissive",
+                            "reflectance",
+                            "sides",
+                            "line_width",
+                            "point_size",
+                            "metallic",
+                            "roughness",
+                            "ior",
+                            "specular_weight",
+                            "specular_tint",
+                            "clearcoat",
+                            "clearcoat_roughness",
+                            "sheen",
+                            "sheen_roughness",
+                            "transmission",
+                            "thickness",
+                            "attenuation_color",
+                            "attenuation_distance"});
         texture = value["texture"].text_or("");
         if (!texture.empty()) m.base_color = {1, 1, 1};
         read_material_fields(value, m);
@@ -200,7 +269,7 @@ MaterialId to_material(Script& script, const Value& value) {
     const std::string key =
         bytes_of(m.base_color, m.specular, m.shininess, m.emissive, m.reflectance, m.sides,
                  m.line_width, m.point_size, m.name.size()) +
-        m.name + texture;
+        physical_key(m.physical) + m.name + texture;
     return shared(script, script.materials, key, [&] { return add_material(script, m, texture); });
 }
 

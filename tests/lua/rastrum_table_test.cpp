@@ -149,5 +149,18 @@ TEST_CASE_METHOD(Scripts, "a scope pops at the end of its block, and a trace pri
     CHECK(trace.find("scale") == std::string::npos);
 }
 
+TEST_CASE_METHOD(Scripts, "a physical factor makes a material physical", "[lua]") {
+    const Scene scene = run(R"(for _, rough in ipairs { 0.25, 0.75 } do
+        r.scene:add(r.node { r.box(), material = { metallic = 1, roughness = rough } }) end)");
+    std::vector<float> roughness;
+    for (const Material& material : scene.materials()) {
+        if (material.reflectance != Reflectance::metallic_roughness) continue;
+        CHECK(material.physical.metallic == 1);
+        roughness.push_back(material.physical.roughness);
+    }
+    CHECK(roughness == std::vector{0.25F, 0.75F});
+    CHECK_CONTAINS(error_of("r.material { roughness = 2 }"), "a number from 0 to 1");
+}
+
 }  // namespace
 }  // namespace rastrum::testing
