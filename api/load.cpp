@@ -1,6 +1,8 @@
 #include <rastrum/load.hpp>
 
 #include "common/image/decoders.hpp"
+#include "common/image/naming_errors.hpp"
+#include "common/image/panorama.hpp"
 #include "common/image/suffix.hpp"
 #include "scenes/lua/read_script.hpp"
 #include "scenes/readers/read_model.hpp"
@@ -19,5 +21,10 @@ Texture load_texture(const std::filesystem::path& path) {
 }
 
 Image load_image(const std::filesystem::path& path) { return load_texture(path).decode(); }
+
+LinearImage load_environment(const std::filesystem::path& path) {
+    const Bytes file = Bytes::map_file(path);
+    return naming_errors(path.string(), [&] { return decode_panorama(file); });
+}
 
 }  // namespace rastrum

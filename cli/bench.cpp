@@ -43,6 +43,7 @@ Shot make_shot(const std::string& name, const Arguments& arguments, const CLI::A
     if (command.count("--shading") == 0) shot.options.shading = entry->shading;
     if (command.count("--samples") == 0) shot.options.samples = 1;
     shot.camera = choose_camera(shot.scene, *shot.options.size, arguments.settings.camera);
+    if (arguments.settings.edges) add_edges(shot.scene, shot.camera, *shot.options.size);
     return shot;
 }
 

@@ -31,11 +31,11 @@ void check_image_output(const std::string& output) {
     }
 }
 
-void write_image(const Image& image, const std::string& output) {
+void write_image(const Frame& frame, const std::string& output) {
     if (output == kStandardOutput) {
-        print(encode_png(image));
+        print(encode_png(frame.color));
     } else {
-        save(image, output);
+        save(frame, output);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include <rastrum/frame.hpp>
 #include <rastrum/scene.hpp>
 
 namespace rastrum::cli {
@@ -17,7 +18,7 @@ std::string expand_pattern(const std::string& pattern, const std::filesystem::pa
 
 /// Refuses, with InputError, a name that `write_image` would refuse.
 void check_image_output(const std::string& output);
-void write_image(const Image& image, const std::string& output);
+void write_image(const Frame& frame, const std::string& output);
 
 /// Throws OutputError for a name in a folder that does not exist, before any work is spent.
 void check_folder_of(const std::string& output);

@@ -49,11 +49,13 @@ void render_one(const std::string& input, Outputs outputs, const Settings& setti
     for (const std::string& output : {outputs.image, outputs.depth, outputs.ids})
         check_folder_of(output);
     check_spares_textures(outputs.image, shot.scene);
+    check_spares(outputs.image, settings.environment_file);
+    if (outputs.image != kStandardOutput) shot.options.color = color_output_for(outputs.image);
     if (!outputs.depth.empty() || !outputs.ids.empty()) {
         shot.options.surfaces = SurfaceOutput::pixel_centers;
     }
     const Frame frame = renderer.render(shot.scene, shot.camera, shot.options);
-    write_image(frame.color, outputs.image);
+    write_image(frame, outputs.image);
     if (!outputs.depth.empty()) save_depth(frame, outputs.depth);
     if (!outputs.ids.empty()) save_ids(frame, outputs.ids);
 }
@@ -90,7 +92,8 @@ Action define_render(CLI::App& command) {
         ->type_name("");
     command
         .add_option("-o,--output", arguments->patterns.image,
-                    "A .png, or - for standard output [the script's, else {model}.png]")
+                    "A .png, .jpg, .webp or .exr, or - for a PNG on standard output "
+                    "[the script's, else {model}.png]")
         ->type_name("FILE");
     command
         .add_option("--depth", arguments->patterns.depth, "A .npy of distances along the view axis")

@@ -8,6 +8,7 @@
 
 #include <rastrum/color_spaces.hpp>
 #include <rastrum/error.hpp>
+#include <rastrum/load.hpp>
 
 #include "cli/console.hpp"
 
@@ -107,6 +108,17 @@ Shading parse_shading(Text text) {
     return parse_choice<Shading>(text, {"auto", "unlit", "phong", "normals", "wireframe"});
 }
 
+ToneMap parse_tone_map(Text text) {
+    return parse_choice<ToneMap>(text, {"neutral", "aces", "none"});
+}
+
+bool parse_switch(Text text) { return parse_choice<bool>(text, {"off", "on"}); }
+
+double parse_exposure(Text text) {
+    return number_where(text, "-64 to 64 stops",
+                        [](double value) { return std::abs(value) <= 64; });
+}
+
 GrDialect parse_dialect(Text text) { return parse_choice<GrDialect>(text, {"auto", "old", "new"}); }
 
 template <class Number>
@@ -131,6 +143,10 @@ struct Group {
         return command.add_option_function<std::string>(name, store_naming_errors, help)
             ->type_name(value_name)
             ->group(heading);
+    }
+
+    CLI::Option* add_flag(const char* name, const char* help, bool& target) const {
+        return command.add_flag(name, target, help)->group(heading);
     }
 };
 
@@ -182,6 +198,34 @@ void add_image_options(CLI::App& command, RenderOptions& render) {
               into(render.background, parse_background));
 }
 
+void set_environment(Settings& settings, Text text) {
+    if (text.empty()) expected("a file, or '#rrggbb' in quotes", text);
+    if (text.starts_with('#')) {
+        settings.render.look.environment = to_color(parse_hex_color(text));
+    } else {
+        settings.render.look.environment = load_environment(text);
+        settings.environment_file = text;
+    }
+}
+
+void add_look_options(CLI::App& command, Settings& settings) {
+    const Group group{command, "Look"};
+    Look& look = settings.render.look;
+    group.add("--environment", "FILE", "A .hdr or .exr panorama, or '#rrggbb' [a neutral studio]",
+              [&](Text text) { set_environment(settings, text); });
+    group.add_flag("--sky", "Show the environment in place of the background", look.shows_sky)
+        ->excludes("--background");
+    group.add("--exposure", "EV", "In stops [0]", into(look.exposure, parse_exposure));
+    group.add("--tone-map", "NAME", "neutral, aces or none [neutral]",
+              into(look.tone_map, parse_tone_map));
+    group.add("--shadows", "on|off", "From the scene's own lights [on]",
+              into(look.shadows, parse_switch));
+    group.add("--ao", "on|off", "Ambient occlusion [off]",
+              into(look.ambient_occlusion, parse_switch));
+    group.add_flag("--ground", "A soft shadow under the scene", look.ground);
+    group.add_flag("--edges", "Draw creases and outlines", settings.edges);
+}
+
 void add_script_options(CLI::App& command, ScriptOptions& script) {
     script.on_print = print_for_script;
     const Group group{command, "Lua"};
@@ -206,13 +250,13 @@ void add_scene_options(CLI::App& command, SceneSettings& settings) {
               into(settings.animation));
     group.add("--time", "SECONDS", "The moment in the animation [0]",
               into(settings.seconds, parse_number));
-    command.add_flag("--strict", settings.load.strict, "Any warning is an error")
-        ->group(group.heading);
+    group.add_flag("--strict", "Any warning is an error", settings.load.strict);
     add_script_options(command, settings.load.script);
 }
 
 void add_shared_options(CLI::App& command, Settings& settings) {
     add_image_options(command, settings.render);
+    add_look_options(command, settings);
     add_camera_options(command, settings.camera);
     add_scene_options(command, settings.scene);
     const Group group{command, "Machine"};

@@ -34,11 +34,14 @@ struct Settings {
     CameraSettings camera;
     RenderOptions render;
     RendererOptions renderer;
+    std::string environment_file;  ///< Already read into `render`. No output may replace it.
+    bool edges = false;
 };
 
 /// Parsing writes into the settings, which must outlive it.
 void add_scene_options(CLI::App& command, SceneSettings& settings);
-/// Those above, and the camera's, the image's, `--threads` and `--simd`. Not `--backend`.
+/// Those above, and the camera's, the image's, the look's, `--threads` and `--simd`. Not
+/// `--backend`.
 void add_shared_options(CLI::App& command, Settings& settings);
 /// `--backends a,b`. The list is replaced when the option is given.
 void add_backends_option(CLI::App& command, std::vector<std::string>& names);

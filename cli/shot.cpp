@@ -135,6 +135,7 @@ Shot load_shot(const std::filesystem::path& path, const Settings& settings) {
     shot.options.size = size;
     shot.camera =
         naming_errors(path, [&] { return choose_camera(shot.scene, size, settings.camera); });
+    if (settings.edges) naming_errors(path, [&] { add_edges(shot.scene, shot.camera, size); });
     return shot;
 }
 

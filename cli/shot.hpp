@@ -18,7 +18,7 @@ Scene load_posed(const std::filesystem::path& path, const SceneSettings& setting
 
 Camera choose_camera(const Scene& scene, Size size, const CameraSettings& settings);
 
-/// Both of the above.
+/// Both of the above, and the edges if they are asked for.
 Shot load_shot(const std::filesystem::path& path, const Settings& settings);
 
 }  // namespace rastrum::cli

@@ -13,6 +13,8 @@
 
 #include <rastrum/error.hpp>
 
+#include "common/image/naming_errors.hpp"
+
 namespace rastrum {
 namespace {
 
@@ -139,14 +141,6 @@ Header read_header(const Bytes& file) {
     if (start.starts_with("\xFF\xD8\xFF")) return jpeg_header(file);
     if (start.starts_with("RIFF")) return webp_header(file);
     return stb_header(file);
-}
-
-auto naming_errors(const std::string& name, const auto& action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", name, error.what()));
-    }
 }
 
 }  // namespace

@@ -10,6 +10,8 @@
 #include <rastrum/error.hpp>
 #include <rastrum/save.hpp>
 
+#include "common/image/encoders.hpp"
+
 namespace {
 
 /// stb_image_write frees the result.
@@ -69,10 +71,7 @@ void append_marked_as_srgb(void* output, void* data, int size) {
 
 std::string encode_png(const Image& image) {
     const auto [width, height] = image.size;
-    if (std::min(width, height) < 1 || image.pixels.size() != image.size.pixel_count()) {
-        throw InputError(fmt::format("an image of {} pixels cannot be saved as {}x{}",
-                                     image.pixels.size(), width, height));
-    }
+    check_pixel_count(image.size, image.pixels.size());
     if (image.pixels.size() > kMaxPixels) {
         throw InputError(fmt::format("{}x{} is more than the {} pixels that a PNG may have", width,
                                      height, kMaxPixels));

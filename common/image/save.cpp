@@ -5,6 +5,8 @@
 #include <rastrum/error.hpp>
 #include <rastrum/save.hpp>
 
+#include "common/image/encoders.hpp"
+#include "common/image/naming_errors.hpp"
 #include "common/image/suffix.hpp"
 
 namespace rastrum {
@@ -28,27 +30,63 @@ template <class T>
 void save_npy(const Frame& frame, const Buffer<T>& values, std::string_view type,
               const std::filesystem::path& path) {
     const int samples = frame.surfaces.samples;
-    if (values.empty() || values.size() != frame.color.size.pixel_count() * samples) {
+    if (values.empty() || values.size() != frame.size().pixel_count() * samples) {
         throw InputError(fmt::format("{}: the frame has no surfaces; set RenderOptions::surfaces",
                                      path.string()));
     }
-    std::string file = npy_header(type, frame.color.size, samples);
+    std::string file = npy_header(type, frame.size(), samples);
     file.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
     save_bytes(file, path);
 }
 
-}  // namespace
+enum class Format : std::uint8_t { png, jpeg, webp, exr };
 
-void check_image_suffix(const std::filesystem::path& path) {
-    if (suffix_of(path) != ".png") {
-        throw InputError(
-            fmt::format("{}: unknown image format; the name must end in .png", path.string()));
-    }
+Format format_of(const std::filesystem::path& path) {
+    const std::string suffix = suffix_of(path);
+    if (suffix == ".png") return Format::png;
+    if (suffix == ".jpg" || suffix == ".jpeg") return Format::jpeg;
+    if (suffix == ".webp") return Format::webp;
+    if (suffix == ".exr") return Format::exr;
+    throw InputError(fmt::format(
+        "{}: unknown image format; the name must end in .png, .jpg, .jpeg, .webp or .exr",
+        path.string()));
 }
 
-void save(const Image& image, const std::filesystem::path& path) {
-    check_image_suffix(path);
-    save_bytes(encode_png(image), path);
+std::string encode(const Image& image, Format format) {
+    if (format == Format::png) return encode_png(image);
+    if (format == Format::jpeg) return encode_jpeg(image);
+    if (format == Format::webp) return encode_webp(image);
+    throw InputError("an EXR holds linear light, and this picture has 8-bit codes");
+}
+
+std::string encode(const LinearImage& image, Format format) {
+    if (format == Format::exr) return encode_exr(image);
+    throw InputError("this picture is linear light, which only an EXR holds");
+}
+
+void save_image(const auto& image, const std::filesystem::path& path) {
+    const Format format = format_of(path);
+    save_bytes(naming_errors(path.string(), [&] { return encode(image, format); }), path);
+}
+
+}  // namespace
+
+void check_image_suffix(const std::filesystem::path& path) { format_of(path); }
+
+ColorOutput color_output_for(const std::filesystem::path& path) {
+    return format_of(path) == Format::exr ? ColorOutput::linear : ColorOutput::codes;
+}
+
+void save(const Image& image, const std::filesystem::path& path) { save_image(image, path); }
+
+void save(const LinearImage& image, const std::filesystem::path& path) { save_image(image, path); }
+
+void save(const Frame& frame, const std::filesystem::path& path) {
+    if (frame.linear.pixels.empty()) {
+        save(frame.color, path);
+    } else {
+        save(frame.linear, path);
+    }
 }
 
 void save_depth(const Frame& frame, const std::filesystem::path& path) {

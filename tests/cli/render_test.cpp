@@ -121,6 +121,8 @@ TEST_CASE("a mistake gives one line and its status, and leaves the output alone"
         {"square.obj --size 10", 2, "--size: expected WIDTHxHEIGHT"},
         {"square.obj --size 99999x1", 2, "each 1 to 32768"},
         {"square.obj --samples 3", 2, "--samples: expected 1, 2, 4 or 8, not '3'"},
+        {"square.obj --ao yes", 2, "--ao: expected one of off, on"},
+        {"square.obj --environment bad.obj", 2, "bad.obj: not a Radiance HDR or OpenEXR image"},
         {"square.obj --eye 1,2", 2, "--eye: expected three numbers"},
         {"square.obj --eye 1,nan,2", 2, "--eye: expected three numbers"},
         {"square.obj --eye 1,1,1 --target 1,1,1", 2, "the eye is at the target"},

@@ -17,4 +17,8 @@ Image load_image(const std::filesystem::path& path);
 /// The same, but reads only the header until a frame needs the pixels.
 Texture load_texture(const std::filesystem::path& path);
 
+/// Reads a Radiance HDR or OpenEXR panorama for `Look::environment`. Alpha is ignored, a value that
+/// is negative or NaN becomes 0, and one above a million becomes that. Throws InputError.
+LinearImage load_environment(const std::filesystem::path& path);
+
 }  // namespace rastrum

@@ -10,6 +10,7 @@
 #include <rastrum/color_spaces.hpp>
 #include <rastrum/compare.hpp>
 #include <rastrum/drawing.hpp>
+#include <rastrum/edges.hpp>
 #include <rastrum/error.hpp>
 #include <rastrum/frame.hpp>
 #include <rastrum/image.hpp>

@@ -8,9 +8,7 @@
 namespace rastrum {
 namespace {
 
-/// The crease angle is 35 degrees: a twelve-sided cylinder is round, and a 45-degree chamfer sharp.
-constexpr float kCosCrease = 0.819152F;
-/// Normals within half of that angle of one direction are within it of each other.
+/// Normals within half of the crease angle of one direction are within it of each other.
 constexpr float kCosHalfCrease = 0.953717F;
 /// Comparing all pairs at the hub of a large fan would be quadratic; a sample this large stands in.
 constexpr std::size_t kMostNeighbours = 64;

@@ -7,6 +7,9 @@
 
 namespace rastrum {
 
+/// The crease angle is 35 degrees: a twelve-sided cylinder is round, and a 45-degree chamfer sharp.
+inline constexpr float kCosCrease = 0.819152F;
+
 /// Makes the normals of a surface that has none.
 class NormalMaker {
 public:

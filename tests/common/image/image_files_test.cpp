@@ -60,7 +60,7 @@ TEST_CASE("a failed save leaves the earlier file, and nothing else", "[image]") 
     const ScratchFolder folder;
     folder.write("a.png", "earlier");
     CHECK_THROWS_AS(save(noise({2, 2}, true), folder / "absent/a.png"), OutputError);
-    CHECK_THROWS_AS(save(noise({2, 2}, true), folder / "a.jpg"), InputError);
+    CHECK_THROWS_AS(save(noise({2, 2}, true), folder / "a.gif"), InputError);
 
     // A limit on file size fails the write half way, as a full disk would.
     rlimit original{};

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <rastrum/image.hpp>
+
+#include "common/image/bytes.hpp"
+
+namespace rastrum {
+
+/// Decodes a Radiance HDR or OpenEXR image, which is recognised by its content, into opaque, finite
+/// light of 0 or more. Throws InputError with the bare cause.
+LinearImage decode_panorama(const Bytes& file);
+
+}  // namespace rastrum
