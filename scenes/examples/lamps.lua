@@ -25,9 +25,9 @@ local bell = { { 0, 0 }, { 0.22, 0.02 }, { 0.25, 0.4 }, { 0.42, 0.52 }, { 0.56, 
 local shade = r.node {
   r.lathe(bell), material = enamel,
   r.node { r.sphere(0.24), material = { color = "#000000", emissive = "#fff3c4" }, position = { 0, 0.95 } },
-  r.light {
+  r.light { -- Just beyond the bulb, which would shadow it.
     kind = "spot", color = "#ffdf9e", intensity = 1.8, falloff = { 1, 0, 0.1 },
-    position = { 0, 1.1, 0 }, target = { 0, 2, 0 }, inner_cone = deg(18), outer_cone = deg(34),
+    position = { 0, 1.22, 0 }, target = { 0, 2, 0 }, inner_cone = deg(18), outer_cone = deg(34),
   },
 }
 local base = { { 0, 0 }, { 0.8, 0 }, { 0.8, 0.1 }, { 0.6, 0.17 }, { 0.15, 0.24 }, { 0, 0.24 } }
