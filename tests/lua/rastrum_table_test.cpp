@@ -84,7 +84,10 @@ TEST_CASE_METHOD(Scripts, "lights shade a Phong material by the stated formula",
         r.light { kind = "directional", color = {0, 1, 0}, position = {math.sqrt(3), 0, 1} }
         r.light { kind = "point", color = {0, 0, 1}, intensity = 2, position = {0, 0, 2}, falloff = {0, 0, 1} }
         return r.node { r.plane(), material = { color = {0.5, 0.5, 0.5}, specular = {0, 0, 0.25} } })");
-    CHECK(picture_of(scene, {1, 1}).color.at(0, 0) == to_rgba8({0.25F, 0.25F, 0.375F}));
+    const RenderOptions exact{
+        .size = Size{1, 1}, .samples = 1, .look = {.tone_map = ToneMap::none}};
+    const Frame frame = render_everywhere(scene, default_camera(scene, {1, 1}), exact);
+    CHECK(frame.color.at(0, 0) == to_rgba8({0.25F, 0.25F, 0.375F}));
 }
 
 TEST_CASE_METHOD(Scripts, "a model file and a texture become parts of the scene", "[lua]") {

@@ -72,6 +72,14 @@ TEST_CASE("libraries and materials are found as exporters spell them", "[mtl]") 
     CHECK(model.material().base_color == Color{0.5, 0.25, 0});
 }
 
+TEST_CASE("Pr or Pm makes a material physical", "[mtl]") {
+    CHECK(Model("Ks 1 1 1").material().reflectance == Reflectance::blinn_phong);
+    const Material material = Model("Ks 1 1 1\nPr 0.25\nPm 2").material();
+    CHECK(material.reflectance == Reflectance::metallic_roughness);
+    CHECK(material.physical.roughness == 0.25F);
+    CHECK(material.physical.metallic == 1);
+}
+
 TEST_CASE("map options apply in coordinates whose v runs up", "[mtl]") {
     const Model model("Kd 0 0 0\nmap_Kd -o 0.25 0.5 -s 2 3 1 -clamp on a.png");
     model.add_image("a.png");
