@@ -29,6 +29,9 @@ public:
           routine(make_backend(backend, options), options.tuning) {}
 
     void prepare(const Scene& scene, const RenderOptions& options) {
+        if (scene.has_unfinished_drawing()) {
+            throw InputError("the scene's drawing is not finished; call Drawing::finish first");
+        }
         prepared.update(scene, options.shading);
         routine.upload(prepared);
     }

@@ -109,6 +109,7 @@ void Drawing::require_closed(SourceLine at) const {
 
 void Drawing::begin(Primitive kind, SourceLine at) {
     require_closed(at);
+    scene_.has_unfinished_drawing_ = true;
     open_ = {kind, at, model_view.top(), stack_2d.top(), {.topology = topology_of(kind)}};
 }
 
@@ -141,6 +142,7 @@ Matrix4 Drawing::placement(SourceLine at) {
         throw SourceError(at, "the projection changed after the first draw; a frame has only one");
     }
     frame_projection_ = projection.top();
+    scene_.has_unfinished_drawing_ = true;
     return model_view.top() * to_matrix4(stack_2d.top());
 }
 
@@ -194,6 +196,7 @@ void Drawing::finish(SourceLine at) {
     recording_->end_frame();
     blaming(at, [&] { place_camera(); });
     if (is_2d_) flatten_materials();
+    scene_.has_unfinished_drawing_ = false;
 }
 
 void Drawing::mark() {
@@ -213,6 +216,7 @@ void Drawing::rewind() {
     frame_projection_ = marked_.frame_projection;
     open_.reset();
     recording_->rewind();
+    scene_.has_unfinished_drawing_ = true;
 }
 
 }  // namespace rastrum

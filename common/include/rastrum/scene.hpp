@@ -131,9 +131,14 @@ public:
     /// The same for a texture in a scene and in its copies, and different for any other.
     std::uint64_t texture_revision(TextureId id) const;
 
+    /// Whether a `Drawing` has drawn since its last `finish`. A renderer refuses such a scene.
+    bool has_unfinished_drawing() const { return has_unfinished_drawing_; }
+
     Presentation presentation;
 
 private:
+    friend class Drawing;
+
     struct StoredMesh {
         Mesh mesh;
         Box bounds;
@@ -153,6 +158,7 @@ private:
     std::vector<NodeLight> lights_;
     std::vector<Animation> animations_;
     Revisions revisions_;
+    bool has_unfinished_drawing_ = false;
 };
 
 }  // namespace rastrum

@@ -1,4 +1,5 @@
 #include <rastrum/drawing.hpp>
+#include <rastrum/renderer.hpp>
 #include <rastrum/scene_queries.hpp>
 #include <rastrum/shapes.hpp>
 
@@ -102,6 +103,21 @@ TEST_CASE_METHOD(Sheet, "a run of primitives is one instance, until anything com
     draw_run(Primitive::points, 1);
     drawing.finish();
     CHECK(count_drawn(scene).instances == 3);
+}
+
+TEST_CASE_METHOD(Sheet, "a frame that was never finished is refused", "[drawing]") {
+    const auto render = [&] {
+        Renderer().render(scene, {{}, ProjectionMatrix{}}, {.size = Size{4, 4}});
+    };
+    draw_run(Primitive::lines, 2);
+    CHECK_CONTAINS(input_error_of(render), "call Drawing::finish");
+    drawing.finish();
+    CHECK(input_error_of(render) == "no error");
+    drawing.rewind();  // The line is still there, until `finish` finds that it was not drawn again.
+    CHECK_CONTAINS(input_error_of(render), "call Drawing::finish");
+    drawing.finish();
+    drawing.draw(scene.add_mesh(shapes::box({1, 1, 1})));
+    CHECK_CONTAINS(input_error_of(render), "call Drawing::finish");
 }
 
 TEST_CASE_METHOD(Sheet, "mistakes in drawing are refused", "[drawing]") {
