@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <unordered_set>
 
@@ -94,6 +95,12 @@ Texture make_texture(Image image, std::string name) {
 Scene::Scene() : nodes_{Node{.name = "root"}} {
     const std::uint64_t revision = next_revision();
     revisions_ = {revision, revision, revision, revision, revision};
+}
+
+void Scene::make_room(std::size_t nodes, std::size_t meshes) {
+    // A power of two keeps many small requests linear, and room that stays unused is never touched.
+    nodes_.reserve(std::bit_ceil(nodes_.size() + nodes));
+    meshes_.reserve(std::bit_ceil(meshes_.size() + meshes));
 }
 
 TextureId Scene::add_texture(Texture texture) {

@@ -83,6 +83,9 @@ public:
 
     static constexpr NodeId root() { return NodeId{0}; }
 
+    /// Makes room for this many more of each, so that adding them does not hold two arrays at once.
+    void make_room(std::size_t nodes, std::size_t meshes);
+
     TextureId add_texture(Texture texture);
     MaterialId add_material(Material material);
     void set_material(MaterialId id, Material material);

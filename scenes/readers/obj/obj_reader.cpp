@@ -29,6 +29,7 @@ public:
             }
             advance_to(piece.counts);
         }
+        release(numbers_);
     }
 
     std::vector<Part> parts;
@@ -104,6 +105,7 @@ void draw_parts(std::array<Mesh, 3> wholes, const Layout& layout, MaterialLibrar
         if (layout.runs[kind].empty()) continue;
         meshes[kind] = split_mesh(std::move(wholes[kind]), layout.runs[kind], layout.parts.size());
     }
+    import.scene().make_room(layout.parts.size(), layout.parts.size());
     std::map<std::pair<NodeId, std::string_view>, NodeId> nodes;
     const auto child_named = [&](NodeId parent, std::string_view name) {
         if (name.empty()) return parent;

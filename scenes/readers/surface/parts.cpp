@@ -71,6 +71,8 @@ std::vector<Mesh> split_mesh(Mesh whole, std::span<const Run> runs, std::size_t 
     distribute(&Mesh::normals);
     distribute(&Mesh::colors);
     distribute([](Mesh& mesh) -> auto& { return mesh.uvs[0]; });
+    release(rows);
+    return_freed_memory(part_count * sizeof(Mesh));
     return parts;
 }
 

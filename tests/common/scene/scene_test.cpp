@@ -50,6 +50,20 @@ TEST_CASE("shared nodes are counted and bounded without expanding them", "[scene
     CHECK(world_bounds(scene).max == Vec3{41, 1, 0});
 }
 
+TEST_CASE("a scene does not move its nodes and meshes within the room made", "[scene]") {
+    Scene scene;
+    const MeshId first = scene.add_mesh({});
+    scene.make_room(100, 100);
+    const Node* root = &scene.node(Scene::root());
+    const Mesh* mesh = &scene.mesh(first);
+    for (int i = 0; i < 100; ++i) {
+        scene.add_node();
+        scene.add_mesh({});
+    }
+    CHECK(&scene.node(Scene::root()) == root);
+    CHECK(&scene.mesh(first) == mesh);
+}
+
 TEST_CASE("a camera follows its node but not its scale", "[scene]") {
     Scene scene;
     const NodeId node = scene.add_node("eye", translation({0, 0, 5}) * scaling({3, 3, 3}));
