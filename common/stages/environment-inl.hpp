@@ -34,11 +34,11 @@ struct Softbox {
 
 /// A key from the upper left, a fill from the right, and a rim light from above and behind.
 RASTRUM_STAGE constexpr std::array<Softbox, 3> softboxes() {
-    return {{{{-0.54F, 0.6F, 0.59F}, 45, 0.72F}, {{0.8F, -0.16F, 0.578F}, 14, 0.2F}, {{0.15F, 0.747F, -0.648F}, 25, 0.3F}}};
+    return {{{{-0.54F, 0.6F, 0.59F}, 45, 0.88F}, {{0.8F, -0.16F, 0.578F}, 14, 0.1F}, {{0.15F, 0.747F, -0.648F}, 25, 0.2F}}};
 }
 
 /// The room is brighter above the horizon, whose line shows how sharp a mirror is.
-inline constexpr float kStudioWalls = 0.34F, kStudioWallsRise = 0.13F;
+inline constexpr float kStudioWalls = 0.3F, kStudioWallsRise = 0.13F;
 
 template <class F>
 RASTRUM_STAGE F studio_radiance(const Vector3<F>& direction, F roughness) {

@@ -83,6 +83,9 @@ public:
 
     static constexpr NodeId root() { return NodeId{0}; }
 
+    /// Makes room for this many more of each, so that adding them does not hold two arrays at once.
+    void make_room(std::size_t nodes, std::size_t meshes);
+
     TextureId add_texture(Texture texture);
     MaterialId add_material(Material material);
     void set_material(MaterialId id, Material material);
@@ -131,9 +134,14 @@ public:
     /// The same for a texture in a scene and in its copies, and different for any other.
     std::uint64_t texture_revision(TextureId id) const;
 
+    /// Whether a `Drawing` has drawn since its last `finish`. A renderer refuses such a scene.
+    bool has_unfinished_drawing() const { return has_unfinished_drawing_; }
+
     Presentation presentation;
 
 private:
+    friend class Drawing;
+
     struct StoredMesh {
         Mesh mesh;
         Box bounds;
@@ -153,6 +161,7 @@ private:
     std::vector<NodeLight> lights_;
     std::vector<Animation> animations_;
     Revisions revisions_;
+    bool has_unfinished_drawing_ = false;
 };
 
 }  // namespace rastrum

@@ -48,7 +48,7 @@ TEST_CASE("textures are found as exporters spell them", "[mtl]") {
         {"bois d'été.png", "bois d'été.png"},
         {"C:\\Users\\ann\\maps\\wood.png", "maps/wood.png"},
         {"file:///home/ann/wood.png", "wood.png"},
-        {"../shared/wood.png", "../shared/wood.png"},
+        {"../common/wood.png", "../common/wood.png"},
         {"wood.png", "Textures/wood.png"},
         {"-s 2 2 -blendu off 01 - wood.png -bm 1", "- wood.png"},
     }));
