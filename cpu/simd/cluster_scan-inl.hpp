@@ -40,17 +40,18 @@ public:
                     ? sort_triangles(cluster, size.primitives, item.style, 1)
                     : sort_triangles(cluster, size.primitives, item.style, data_->view.samples);
             if (expects_misses_ &&
-                4 * (counts.tiny + counts.small + counts.large) > size.primitives) {
+                4 * (counts.tiny + counts.small + counts.medium + counts.large) > size.primitives) {
                 prefetch(std::span(
                     data_->scene.vertices + std::ptrdiff_t{item.cluster} * kClusterVertices,
                     size.vertices));
             }
             hold(tiny_, counts.tiny, tiny_triangles_);
             hold(small_, counts.small, small_triangles_);
+            hold(medium_, counts.medium, medium_triangles_);
             for (int index = 0; index < counts.large; ++index) draw_large(item, large_[index]);
         }
-        if (!plain ||
-            std::max(tiny_triangles_.size(), small_triangles_.size()) > SmallTriangles<2>::kEnough)
+        if (!plain || max(tiny_triangles_.size(), small_triangles_.size(),
+                          medium_triangles_.size()) > SmallTriangles<2>::kEnough)
             flush();
     }
 
@@ -58,18 +59,20 @@ public:
     RASTRUM_STAGE void flush() {
         tiny_triangles_.draw(data_->view);
         small_triangles_.draw(data_->view);
+        medium_triangles_.draw(data_->view);
         fragments_.flush();
         tile_.settle();
     }
 
 private:
-    /// The x of a vertex that needs clipping. It is far outside the guard band.
+    /// The x of a vertex that needs clipping, and the y of one behind the near plane. It is far
+    /// outside the guard band.
     static constexpr std::int32_t kUnprojected = -(1 << 29);
     /// A triangle's entry in a list is its corners, with its index in the spare byte.
     static constexpr int kIndexShift = 24;
     using List = std::array<std::int32_t, kClusterPrimitives + kLanes>;
     struct Counts {
-        int tiny = 0, small = 0, large = 0;
+        int tiny = 0, small = 0, medium = 0, large = 0;
     };
 
     RASTRUM_STAGE void transform_vertices(const BinnedClusters& item, const Cluster& cluster,
@@ -85,6 +88,7 @@ private:
             if (!item.unclipped) {
                 vertex.at.x =
                     select(needs_no_clipping(view, clip), vertex.at.x, Ints(kUnprojected));
+                vertex.at.y = select(clip.z > clip.w, Ints(kUnprojected), vertex.at.y);
             }
             vertices_.set(first, vertex.at.x, vertex.at.y, bits_of(vertex.z));
         }
@@ -120,7 +124,8 @@ private:
             Ints span =
                 select(is_culled(compact_area(triangle, wide), instance_style), Ints(0), in_tile);
             if (any(wide)) {
-                const Mask kept = first_lanes(count - first) && (unprojected || in_tile > Ints(0));
+                const Mask kept = first_lanes(count - first) && box.high.y != Ints(kUnprojected) &&
+                                  (unprojected || in_tile > Ints(0));
                 span = select(wide, select(kept, Ints(kMaxTileSize), Ints(0)), span);
             }
             const Mask drawn = span > Ints(0);
@@ -129,6 +134,8 @@ private:
                    corners | (lane_index() + first) << kIndexShift);
         }
 
+        // With more samples, walking blocks is the faster way for these.
+        const Ints most_medium(samples == 1 ? 2 * kBlockSide : kBlockSide);
         Counts counts;
         for (int first = 0; first < survivor_count; first += kLanes) {
             const Ints entry = load(&survivors[first]), span = load(&spans[first]);
@@ -136,7 +143,9 @@ private:
             append(tiny_, counts.tiny, present && span <= Ints(2), entry);
             append(small_, counts.small, present && span > Ints(2) && span <= Ints(kBlockSide),
                    entry);
-            append(large_, counts.large, present && span > Ints(kBlockSide), entry);
+            append(medium_, counts.medium,
+                   present && span > Ints(kBlockSide) && span <= most_medium, entry);
+            append(large_, counts.large, present && span > most_medium, entry);
         }
         return counts;
     }
@@ -186,11 +195,12 @@ private:
     BlockScanner blocks_;
     SmallTriangles<2> tiny_triangles_{tile_, fragments_};
     SmallTriangles<kBlockSide> small_triangles_{tile_, fragments_};
+    SmallTriangles<2 * kBlockSide> medium_triangles_{tile_, fragments_};
     const ShadingData* data_ = nullptr;
     bool expects_misses_ = false;
     PrimitiveId first_id_ = 0;
     VertexTable vertices_;
-    alignas(64) List tiny_{}, small_{}, large_{};
+    alignas(64) List tiny_{}, small_{}, medium_{}, large_{};
 };
 
 RASTRUM_LANES_END

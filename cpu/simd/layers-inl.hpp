@@ -17,7 +17,7 @@ class TileLayers {
 public:
     /// A counting sort by `ZTile::pixel_number`. It reverses each list, which was drawn near to
     /// far.
-    void collect(const ZTile& tile, std::span<const LooseFragment> loose) {
+    RASTRUM_HOT_LOOP void collect(const ZTile& tile, std::span<const LooseFragment> loose) {
         fragments_.resize(loose.size());
         if (loose.empty()) return;
         const auto number_of = [&](const LooseFragment& fragment) {
@@ -41,7 +41,7 @@ public:
     }
 
     /// Gives every fragment its colour, and puts each list in order.
-    void shade(const View& view, const ZTile& tile, VectorShader& shader) {
+    RASTRUM_HOT_LOOP void shade(const View& view, const ZTile& tile, VectorShader& shader) {
         if (fragments_.empty()) return;
         const Window& window = tile.window();
         for (int row = window.y0; row <= window.y1; ++row) {
@@ -76,7 +76,7 @@ public:
 private:
     static constexpr std::size_t kQueued = 256;
 
-    void shade_waiting(VectorShader& shader) {
+    RASTRUM_HOT_LOOP void shade_waiting(VectorShader& shader) {
         queue_.shade(shader);
         for (std::size_t index = 0; index < queue_.size(); ++index) {
             for (BlendedFragment& fragment : waiting_[index])

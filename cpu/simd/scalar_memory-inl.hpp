@@ -35,8 +35,6 @@ RASTRUM_STAGE void store_packed(Mask /*mask*/, Ints value, std::int32_t* to) { *
 /// The reverse. It may read a whole vector, and the other lanes hold anything.
 RASTRUM_STAGE Floats load_packed(Mask /*mask*/, const float* values) { return *values; }
 
-RASTRUM_STAGE Ints gather(const std::int32_t* values, Ints index) { return values[index]; }
-
 /// Three words for each vertex of a cluster.
 class VertexTable {
 public:

@@ -82,8 +82,11 @@ private:
             std::array<std::array<Ints, 3>, kGroup> vertices;
             each([&](int index) {
                 const Ints id = group[index].id;
-                const auto owner = fetch_words<2, 2>(
-                    &slot_owners_->instance, (id >> kPrimitiveBits) & std::int32_t{kSlotLimit - 1});
+                const Ints slot = (id >> kPrimitiveBits) & std::int32_t{kSlotLimit - 1};
+                const SlotOwner first = slot_owners_[first_lane(slot)];
+                const auto owner = all(slot == Ints(first_lane(slot)))
+                                       ? std::array{Ints(first.instance), Ints(first.cluster)}
+                                       : fetch_words<2, 2>(&slot_owners_->instance, slot);
                 instances[index] = owner[0];
                 vertices[index] =
                     find_vertices(data_->scene, owner[1], id & (kClusterPrimitives - 1));

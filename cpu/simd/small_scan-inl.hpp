@@ -12,7 +12,7 @@ template <int Side>
 class SmallTriangles {
 public:
     /// More than this many are worth drawing. A cluster's can still be added.
-    static constexpr int kEnough = 64;
+    static constexpr int kEnough = 160;
 
     SmallTriangles(const ZTile& tile, FragmentQueue& fragments)
         : tile_(tile), fragments_(fragments) {}
@@ -48,16 +48,23 @@ public:
             for (int sample = 0; sample < view.samples; ++sample) {
                 const PixelRect<Ints> pixels =
                     intersection(pixels_of_sample(view, setup.box, sample), tile_.window());
-                const Subpixel<Ints> corner =
-                    position_in_pixel(pixels.x0, pixels.y0, view.sample_offsets[sample]);
-                const Ints mask = select(first_lanes(count - first),
-                                         coverage_mask(setup, pixels, corner), Ints(0));
-                push_samples(mask, setup.depth, corner, sample, load(&ids_[first]));
+                for (int square = 0; square < kSquaresAcross * kSquaresAcross; ++square) {
+                    const PixelRect<Ints> rest{pixels.x0 + square % kSquaresAcross * kSquare,
+                                               pixels.y0 + square / kSquaresAcross * kSquare,
+                                               pixels.x1, pixels.y1};
+                    const Subpixel<Ints> corner =
+                        position_in_pixel(rest.x0, rest.y0, view.sample_offsets[sample]);
+                    const Ints mask = select(first_lanes(count - first),
+                                             coverage_mask(setup, rest, corner), Ints(0));
+                    push_samples(mask, setup.depth, corner, sample, load(&ids_[first]));
+                }
             }
         }
     }
 
 private:
+    /// One coverage mask holds a square of up to 4x4.
+    static constexpr int kSquare = std::min(Side, 4), kSquaresAcross = Side / kSquare;
     static constexpr int kCapacity = kEnough + kClusterPrimitives + kBlockPixels;
     struct Corner {
         std::array<std::int32_t, kCapacity> x, y;
@@ -74,10 +81,10 @@ private:
         const auto step = [](Ints coefficient) { return coefficient << kSubpixelBits; };
         Ints mask(0), in_rows(0), in_columns(0);
         RASTRUM_UNROLL
-        for (int down = 0; down < Side; ++down) {
+        for (int down = 0; down < kSquare; ++down) {
             Ints row_a = a, row_b = b, row_c = c;
             RASTRUM_UNROLL
-            for (int across = 0; across < Side; ++across) {
+            for (int across = 0; across < kSquare; ++across) {
                 mask = mask | (((row_a | row_b | row_c) >> 31) & (1 << (4 * down + across)));
                 row_a = row_a - step(first.dy);
                 row_b = row_b - step(second.dy);

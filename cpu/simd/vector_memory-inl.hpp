@@ -42,10 +42,6 @@ RASTRUM_STAGE Floats load_packed(Mask mask, const float* values) {
 #endif
 }
 
-RASTRUM_STAGE Ints gather(const std::int32_t* values, Ints index) {
-    return hn::GatherIndex(kIntTag, values, index.raw);
-}
-
 /// Swaps rows and columns in each 4x4 square of words.
 RASTRUM_STAGE Vector4<Ints> transpose(Ints a, Ints b, Ints c, Ints d) {
     constexpr hn::ScalableTag<std::int64_t> kPairs;
@@ -97,6 +93,17 @@ RASTRUM_STAGE Vector4<L> fetch(const Item* /*items*/, const Quad<T>& field, Ints
     }
 }
 
+#if HWY_TARGET == HWY_AVX3
+/// A table of 64 words is four registers: two permutes and a blend. Higher bits are ignored.
+RASTRUM_STAGE Ints lookup_64(const std::int32_t* table, Ints index) {
+    const auto half = [&](const std::int32_t* first) -> Ints {
+        return decltype(Ints::raw){_mm512_permutex2var_epi32(load(first).raw.raw, index.raw.raw,
+                                                             load(first + kLanes).raw.raw)};
+    };
+    return select((index & 32) != 0, half(table + 32), half(table));
+}
+#endif
+
 /// It reads four words whatever the count.
 template <int Count, int Stride>
 RASTRUM_STAGE std::array<Ints, Count> fetch_words(const std::int32_t* words, Ints index) {
@@ -108,18 +115,25 @@ RASTRUM_STAGE std::array<Ints, Count> fetch_words(const std::int32_t* words, Int
     }
 }
 
-/// Lanes are neighbours in a block, so its corners and its diagonal meet most cache lines.
+/// Lanes are neighbours in a block, so one from each of its rows meets most cache lines.
 RASTRUM_STAGE void expect_words(const std::int32_t* words, std::size_t stride, Ints index) {
     alignas(64) std::array<std::uint32_t, kLanes> offsets;
     store(index, reinterpret_cast<std::int32_t*>(offsets.data()));
     asm("" : "+m"(offsets));
     RASTRUM_UNROLL
-    for (const int lane : {0, 3, 5, 10, 12, 15}) {
+    for (const int lane : {0, 6, 9, 15}) {
         if (lane < kLanes) __builtin_prefetch(words + stride * offsets[lane % kLanes]);
     }
 }
 
 RASTRUM_STAGE Ints fetch_corners(const Cluster* clusters, Ints cluster, Ints primitive) {
+#if HWY_TARGET == HWY_AVX3
+    if (const std::int32_t first = first_lane(cluster); all(cluster == first)) {
+        const std::int32_t* corners = clusters[first].corners.data();
+        return select((primitive & 64) != 0, lookup_64(corners + 64, primitive),
+                      lookup_64(corners, primitive));
+    }
+#endif
     const Vector4<Ints> words =
         gather_quads(clusters->corners.data(),
                      cluster * std::int32_t{sizeof(Cluster) / 8} + ((primitive >> 2) << 1));
@@ -145,16 +159,9 @@ public:
         store(z, &words_[2 * kClusterVertices + first]);
     }
 
-    /// A table of 64 words is four registers: two permutes and a blend.
     RASTRUM_STAGE std::array<Ints, 3> get(Ints vertex) const {
-        const Mask upper = (vertex & (2 * kLanes)) != 0;
-        const auto half = [&](int first) -> Ints {
-            return decltype(Ints::raw){
-                _mm512_permutex2var_epi32(load(&words_[first]).raw.raw, vertex.raw.raw,
-                                          load(&words_[first + kLanes]).raw.raw)};
-        };
-        return {select(upper, half(32), half(0)), select(upper, half(96), half(64)),
-                select(upper, half(160), half(128))};
+        return {lookup_64(words_.data(), vertex), lookup_64(&words_[kClusterVertices], vertex),
+                lookup_64(&words_[2 * kClusterVertices], vertex)};
     }
 
     RASTRUM_STAGE std::array<std::int32_t, 3> get_one(std::int32_t vertex) const {

@@ -83,7 +83,7 @@ private:
         return *items_[static_cast<std::uint32_t>(order_[std::min(place, order_.size() - 1)])];
     }
 
-    bool draw_items(const TiledDraw& draw) {
+    RASTRUM_HOT_LOOP bool draw_items(const TiledDraw& draw) {
         fragments_.blended.clear();
         for (std::size_t place = 0; place < order_.size(); ++place) {
             constexpr std::size_t kLookAhead = 4;
@@ -108,13 +108,22 @@ private:
         constexpr int kFew = 4;
         if (item.count > kFew) {
             expand(draw, item, tile_.window(), [&](const BinnedClusters& part) {
-                if (!is_hidden(draw, part)) draw_cluster(draw, part);
+                if (is_hidden(draw, part)) return;
+                draw_cluster(draw, part);
+                touch(draw, part);
             });
             return;
         }
         for (BinnedClusters part = item; part.cluster < item.cluster + item.count;
              ++part.cluster, ++part.slot) {
             draw_cluster(draw, part);
+        }
+        touch(draw, item);
+    }
+
+    RASTRUM_STAGE void touch(const TiledDraw& draw, const BinnedClusters& item) {
+        if (draw.occlusion_culling && (item.style & style::kBlended) == 0) {
+            tile_.touch(intersection(widen(item.pixels), tile_.window()));
         }
     }
 
@@ -132,15 +141,12 @@ private:
             fetch_box<float>(boxes, *boxes, item.cluster), tile_.window());
     }
 
-    void draw_cluster(const TiledDraw& draw, const BinnedClusters& item) {
+    RASTRUM_STAGE void draw_cluster(const TiledDraw& draw, const BinnedClusters& item) {
         if (misses_tile(draw, item)) return;
         // Every tile that draws the cluster writes the same value.
         std::atomic_ref(draw.slot_owners[item.slot])
             .store({item.instance, item.cluster}, std::memory_order_relaxed);
         scanner_.draw(item);
-        if (draw.occlusion_culling && (item.style & style::kBlended) == 0) {
-            tile_.touch(intersection(widen(item.pixels), tile_.window()));
-        }
     }
 
     static void fill_background(const View& view, const Window& window, const Targets& targets) {
