@@ -34,7 +34,9 @@ struct Softbox {
 
 /// A key from the upper left, a fill from the right, and a rim light from above and behind.
 RASTRUM_STAGE constexpr std::array<Softbox, 3> softboxes() {
-    return {{{{-0.54F, 0.6F, 0.59F}, 45, 0.88F}, {{0.8F, -0.16F, 0.578F}, 14, 0.1F}, {{0.15F, 0.747F, -0.648F}, 25, 0.2F}}};
+    return {{{{-0.54F, 0.6F, 0.59F}, 45, 0.88F},
+             {{0.8F, -0.16F, 0.578F}, 14, 0.1F},
+             {{0.15F, 0.747F, -0.648F}, 25, 0.2F}}};
 }
 
 /// The room is brighter above the horizon, whose line shows how sharp a mirror is.
@@ -46,7 +48,7 @@ RASTRUM_STAGE F studio_radiance(const Vector3<F>& direction, F roughness) {
     const F twice_variance = roughness * roughness * (roughness * roughness) * 2.0F;
     const F spread = twice_variance / fma(twice_variance, F(1.6F), F(1.0F));
     const F height = direction.y / sqrt(fma(direction.y, direction.y, spread + 0.002F));
- F sum = fma(height, F(kStudioWallsRise), F(kStudioWalls));
+    F sum = fma(height, F(kStudioWallsRise), F(kStudioWalls));
     RASTRUM_UNROLL
     for (const Softbox& box : softboxes()) {
         const F sharpness = F(1.0F) / (spread + 1 / box.sharpness);
