@@ -7,13 +7,23 @@
 /// All of CUDA C++ that the kernels use. The emulator has the same in its intrinsics.hpp. Blocks
 /// are one-dimensional, and a warp operation takes every lane.
 #define RASTRUM_KERNEL(threads, blocks_per_multiprocessor) \
-    __global__ void __launch_bounds__(threads, blocks_per_multiprocessor)
+    __global__ void __launch_bounds__(threads, resident_blocks(threads, blocks_per_multiprocessor))
 /// Lets a kernel pass its argument on by reference without a copy for each thread.
 #define RASTRUM_ARGUMENT const __grid_constant__
 #define RASTRUM_DEVICE __device__ __forceinline__
 #define RASTRUM_DEVICE_CALL __device__ __noinline__
 
 namespace rastrum::gpu {
+
+/// As many of the wanted blocks as the architecture holds at once.
+constexpr unsigned resident_blocks(unsigned threads, unsigned wanted) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+    constexpr unsigned kResidentThreads = 1024;
+#else
+    constexpr unsigned kResidentThreads = 1536;
+#endif
+    return threads * wanted > kResidentThreads ? kResidentThreads / threads : wanted;
+}
 
 RASTRUM_DEVICE unsigned thread_in_block() { return threadIdx.x; }
 RASTRUM_DEVICE unsigned block_in_grid() { return blockIdx.x; }

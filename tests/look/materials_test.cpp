@@ -8,7 +8,7 @@ namespace {
 using std::numbers::pi;
 
 LinearImage panorama_of(const std::function<Color(Vec3)>& radiance) {
-    const LinearImage image{{64, 32}, Buffer<Color>(std::size_t{64} * 32)};
+    LinearImage image{{64, 32}, Buffer<Color>(std::size_t{64} * 32)};
     for (int row = 0; row < 32; ++row) {
         for (int column = 0; column < 64; ++column) {
             const double around = 2 * pi * ((column + 0.5) / 64 - 0.5),
