@@ -9,12 +9,12 @@
 
 #include <rastrum/eigen.hpp>
 
+#include "common/math/narrow.hpp"
+
 namespace rastrum::bench {
 namespace {
 
 using std::numbers::pi;
-
-Vec3 widen(const Float3& v) { return {v[0], v[1], v[2]}; }
 
 }  // namespace
 
@@ -91,10 +91,10 @@ Mesh cube() {
 void append(Mesh& mesh, const Mesh& more, const Matrix4& placement) {
     const auto first = static_cast<std::uint32_t>(mesh.positions.size());
     for (const Float3& position : more.positions) {
-        mesh.positions.push_back(narrow(transform_point(placement, widen(position))));
+        mesh.positions.push_back(narrow(transform_point(placement, widened(position))));
     }
     for (const Float3& normal : more.normals) {
-        mesh.normals.push_back(narrow(transform_direction(placement, widen(normal))));
+        mesh.normals.push_back(narrow(transform_direction(placement, widened(normal))));
     }
     mesh.uvs[0].insert(mesh.uvs[0].end(), more.uvs[0].begin(), more.uvs[0].end());
     for (const std::uint32_t index : more.indices) mesh.indices.push_back(first + index);

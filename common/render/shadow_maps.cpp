@@ -8,6 +8,8 @@
 
 #include <rastrum/eigen.hpp>
 
+#include "common/math/narrow.hpp"
+
 namespace rastrum {
 namespace {
 
@@ -60,8 +62,6 @@ struct Facing {
     std::vector<Projected> points;
 };
 
-Vec3 widen(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
-
 Matrix4 looking_along(Vec3 direction) {
     return look_at({}, direction, to_vec3(to_eigen(direction).unitOrthogonal()));
 }
@@ -69,11 +69,11 @@ Matrix4 looking_along(Vec3 direction) {
 /// The cube is turned to the middle of what is seen, which then mostly falls on one face.
 std::vector<Facing> facings_of(const LightRecord& light, std::span<const SeenPoint> seen) {
     if (light.kind == LightKind::directional) {
-        const Vec3 toward = widen(light.toward_light);
+        const Vec3 toward = widened(light.toward_light);
         if (toward == Vec3{}) return {};
         return {{looking_along(toward * -1), true}};
     }
-    const Vec3 origin = widen(light.position);
+    const Vec3 origin = widened(light.position);
     Eigen::Vector3d middle(0, 0, -1e-6);
     for (const SeenPoint& point : seen) middle += to_eigen(point.position - origin).normalized();
     const Matrix4 front = looking_along(to_vec3(middle)) * translation(origin * -1);

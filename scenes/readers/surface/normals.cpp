@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/math/narrow.hpp"
 #include "scenes/readers/parallel.hpp"
 
 namespace rastrum {
@@ -18,7 +19,6 @@ float dot(const Float3& a, const Float3& b) { return a[0] * b[0] + a[1] * b[1] +
 Vec3 cross(Vec3 a, Vec3 b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
-Vec3 widened(const Float3& v) { return {v[0], v[1], v[2]}; }
 
 Float3 divided(Vec3 vector, double length) {
     if (length == 0) return {};
