@@ -1,6 +1,6 @@
 # The C++ build of Lua, whose errors unwind the stack and so run destructors.
-pkg_check_modules(lua REQUIRED IMPORTED_TARGET GLOBAL lua5.4-c++)
-target_link_libraries(rastrum_scenes PRIVATE PkgConfig::lua Threads::Threads)
+pkg_check_modules(lua_cxx REQUIRED IMPORTED_TARGET GLOBAL lua5.4-c++)
+target_link_libraries(rastrum_scenes PRIVATE PkgConfig::lua_cxx Threads::Threads)
 
 # The sandbox is written in Lua, and compiled into the library as a string.
 set(sandbox ${CMAKE_CURRENT_LIST_DIR}/sandbox.lua)
