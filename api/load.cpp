@@ -16,6 +16,10 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options) {
     return scene;
 }
 
+bool has_scene_suffix(const std::filesystem::path& path) {
+    return suffix_of(path) == ".lua" || has_model_suffix(path);
+}
+
 Texture load_texture(const std::filesystem::path& path) {
     return open_image(Bytes::map_file(path), path.string());
 }

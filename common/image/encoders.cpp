@@ -27,6 +27,47 @@ std::string take_file(std::uint8_t* bytes, std::size_t size, auto release) {
     return {reinterpret_cast<const char*>(bytes), size};
 }
 
+/// `value_at` takes a pixel's index, and a channel's place among the `letters`.
+template <class T>
+std::string exr_of(Size size, std::string_view letters, const auto& value_at) {
+    std::string sorted(letters);
+    std::ranges::sort(sorted);  // The format orders channels by name.
+    std::vector<EXRChannelInfo> channels;
+    std::vector<std::vector<T>> planes;
+    std::vector<unsigned char*> starts;
+    for (const char letter : sorted) {
+        channels.push_back({{letter}});
+        std::vector<T>& plane = planes.emplace_back(size.pixel_count());
+        const std::size_t channel = letters.find(letter);
+        for (std::size_t pixel = 0; pixel < plane.size(); ++pixel)
+            plane[pixel] = value_at(pixel, channel);
+        starts.push_back(reinterpret_cast<unsigned char*>(plane.data()));
+    }
+    std::vector<int> types(
+        letters.size(), std::is_integral_v<T> ? TINYEXR_PIXELTYPE_UINT : TINYEXR_PIXELTYPE_FLOAT);
+
+    EXRImage source{};
+    source.images = starts.data();
+    source.width = size.width;
+    source.height = size.height;
+    EXRHeader header{};
+    header.num_channels = source.num_channels = static_cast<int>(channels.size());
+    header.channels = channels.data();
+    header.pixel_types = header.requested_pixel_types = types.data();
+    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
+    std::uint8_t* bytes = nullptr;
+    const std::size_t length = SaveEXRImageToMemory(&source, &header, &bytes, nullptr);
+    if (length == 0) throw std::bad_alloc();
+    return take_file(bytes, length, [](void* memory) { std::free(memory); });
+}
+
+template <class T>
+std::string exr_of_interleaved(Size size, std::span<const T> values, std::string_view letters) {
+    return exr_of<T>(size, letters, [&](std::size_t pixel, std::size_t channel) {
+        return values[pixel * letters.size() + channel];
+    });
+}
+
 }  // namespace
 
 void check_pixel_count(Size size, std::size_t pixel_count) {
@@ -54,13 +95,17 @@ std::string encode_jpeg(const Image& image) {
     return take_file(bytes, size, tjFree);
 }
 
+void check_webp_size(Size size) {
+    if (std::max(size.width, size.height) > WEBP_MAX_DIMENSION) {
+        throw InputError(fmt::format("the image is {}x{}; a side of a WebP is at most {}",
+                                     size.width, size.height, WEBP_MAX_DIMENSION));
+    }
+}
+
 std::string encode_webp(const Image& image) {
     check_pixel_count(image.size, image.pixels.size());
+    check_webp_size(image.size);
     const auto [width, height] = image.size;
-    if (std::max(width, height) > WEBP_MAX_DIMENSION) {
-        throw InputError(fmt::format("the image is {}x{}; a side of a WebP is at most {}", width,
-                                     height, WEBP_MAX_DIMENSION));
-    }
     std::uint8_t* bytes = nullptr;
     const std::size_t size =
         WebPEncodeLosslessRGBA(bytes_of(image), width, height, width * 4, &bytes);
@@ -70,36 +115,19 @@ std::string encode_webp(const Image& image) {
 
 std::string encode_exr(const LinearImage& image) {
     check_pixel_count(image.size, image.pixels.size());
-    // The format orders channels by name.
-    std::array<EXRChannelInfo, 4> channels{{{"A"}, {"B"}, {"G"}, {"R"}}};
-    std::array<std::vector<float>, 4> planes;
-    for (auto& plane : planes) plane.reserve(image.pixels.size());
-    for (const Color& pixel : image.pixels) {
-        planes[0].push_back(pixel.a);
-        planes[1].push_back(pixel.b * pixel.a);
-        planes[2].push_back(pixel.g * pixel.a);
-        planes[3].push_back(pixel.r * pixel.a);
-    }
-    std::array<unsigned char*, 4> starts{};
-    std::ranges::transform(planes, starts.begin(), [](std::vector<float>& plane) {
-        return reinterpret_cast<unsigned char*>(plane.data());
+    return exr_of<float>(image.size, "RGBA", [&](std::size_t pixel, std::size_t channel) {
+        const auto [r, g, b, a] = image.pixels[pixel];
+        return std::array{r * a, g * a, b * a, a}[channel];
     });
-    std::array<int, 4> types{};
-    types.fill(TINYEXR_PIXELTYPE_FLOAT);
+}
 
-    EXRImage source{};
-    source.images = starts.data();
-    source.width = image.size.width;
-    source.height = image.size.height;
-    EXRHeader header{};
-    header.num_channels = source.num_channels = channels.size();
-    header.channels = channels.data();
-    header.pixel_types = header.requested_pixel_types = types.data();
-    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-    std::uint8_t* bytes = nullptr;
-    const std::size_t size = SaveEXRImageToMemory(&source, &header, &bytes, nullptr);
-    if (size == 0) throw std::bad_alloc();
-    return take_file(bytes, size, [](void* memory) { std::free(memory); });
+std::string encode_exr(Size size, std::span<const float> values, std::string_view channels) {
+    return exr_of_interleaved(size, values, channels);
+}
+
+std::string encode_exr(Size size, std::span<const std::uint32_t> values,
+                       std::string_view channels) {
+    return exr_of_interleaved(size, values, channels);
 }
 
 }  // namespace rastrum

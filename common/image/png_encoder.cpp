@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <climits>
 #include <cstdlib>
 #include <memory>
 #include <new>
@@ -45,20 +44,6 @@ namespace {
 constexpr std::string_view kSrgbChunk{"\0\0\0\1sRGB\0\xAE\xCE\x1C\xE9", 13};
 /// The signature takes 8 bytes, and the IHDR chunk 25.
 constexpr std::size_t kHeaderSize = 33;
-/// stb_image_write counts bytes in an int. The margin holds filter bytes and deflate's overhead.
-constexpr std::size_t kMaxPixels = INT_MAX / 4 - (1 << 20);
-
-/// Null when any pixel is not opaque.
-std::unique_ptr<std::uint8_t[]> without_alpha(const Image& image) {
-    auto packed = std::make_unique_for_overwrite<std::uint8_t[]>(image.pixels.size() * 3 + 1);
-    std::uint8_t* next = packed.get();
-    for (const Rgba8& pixel : image.pixels) {
-        if (pixel.a != 255) return nullptr;
-        memcpy(next, &pixel, sizeof pixel);  // One store; the next pixel covers the alpha.
-        next += 3;
-    }
-    return packed;
-}
 
 void append_marked_as_srgb(void* output, void* data, int size) {
     const std::string_view file(static_cast<const char*>(data), size);
@@ -69,17 +54,28 @@ void append_marked_as_srgb(void* output, void* data, int size) {
 
 }  // namespace
 
+std::unique_ptr<std::uint8_t[]> without_alpha(std::span<const Rgba8> pixels) {
+    auto packed = std::make_unique_for_overwrite<std::uint8_t[]>(pixels.size() * 3 + 1);
+    std::uint8_t* next = packed.get();
+    for (const Rgba8& pixel : pixels) {
+        if (pixel.a != 255) return nullptr;
+        memcpy(next, &pixel, sizeof pixel);  // One store; the next pixel covers the alpha.
+        next += 3;
+    }
+    return packed;
+}
+
 std::string encode_png(const Image& image) {
     const auto [width, height] = image.size;
     check_pixel_count(image.size, image.pixels.size());
-    if (image.pixels.size() > kMaxPixels) {
+    if (image.pixels.size() > kMostFastPngPixels) {
         throw InputError(fmt::format("{}x{} is more than the {} pixels that a PNG may have", width,
-                                     height, kMaxPixels));
+                                     height, kMostFastPngPixels));
     }
     // Trying all five filters on each row takes longer than compressing. "Up" suits renders.
     [[maybe_unused]] static const int up_filter = stbi_write_force_png_filter = 2;
 
-    const auto rgb = without_alpha(image);
+    const auto rgb = without_alpha(image.pixels);
     const void* const pixels = rgb ? static_cast<void*>(rgb.get()) : image.pixels.data();
     std::string file;
     if (!stbi_write_png_to_func(append_marked_as_srgb, &file, width, height, rgb ? 3 : 4, pixels,

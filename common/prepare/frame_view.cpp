@@ -43,7 +43,11 @@ Matrix4 projection_of(const Perspective& lens, double aspect, const Box& in_view
     const double far = lens.range.far.value_or(std::numeric_limits<double>::infinity());
     const double scale = extent > 0 ? std::min(extent, far) : std::min(1.0, far);
     const double near = std::ldexp(1.0, std::ilogb(std::max(scale, 0x1p-80)) + kNearExponent);
-    return perspective(lens.fov_y, aspect, lens.range.near.value_or(near), far);
+    Matrix4 matrix =
+        perspective(lens.fov_y, aspect / lens.stretch_x, lens.range.near.value_or(near), far);
+    matrix(0, 2) -= 2 * lens.shift_x / aspect;
+    matrix(1, 2) += 2 * lens.shift_y;
+    return matrix;
 }
 
 Matrix4 projection_of(const Orthographic& lens, double aspect, const Box& in_view) {

@@ -100,7 +100,7 @@ Frame FrameRoutine::draw(const Presentation& presentation, const Camera& camera,
     const bool second_draw =
         options.surfaces == SurfaceOutput::pixel_centers && options.samples > 1;
     if (options.surfaces != SurfaceOutput::none)
-        frame.surfaces = allocate_surfaces(window, second_draw ? 1 : options.samples);
+        frame.surfaces = allocate_surfaces(window, options);
     drawer_.draw(view, window,
                  {frame.color.pixels.data(), frame.linear.pixels.data(), nullptr,
                   second_draw ? Surfaces{} : frame.surfaces});

@@ -7,82 +7,12 @@
 #include <rastrum/auto_camera.hpp>
 #include <rastrum/error.hpp>
 
-#include "common/scene/traversal.hpp"
+#include "common/scene/outline.hpp"
 
 namespace rastrum {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-/// Points whose hull holds the scene, found at a cost near the size of the unexpanded DAG.
-class Outline {
-public:
-    Outline(const Scene& scene, const Matrix4& view_from_world)
-        : scene_(scene), view_from_world_(view_from_world), work_(scene.nodes().size()) {
-        // Work is counted in vertices; composing a node's matrix costs about as much as 16.
-        constexpr double kNodeWork = 16, kCheapWork = 8e6, kExpandedShare = 1.0 / 256;
-        const std::vector<NodeId> order = children_first(scene);
-        double stored = kNodeWork * static_cast<double>(order.size());
-        for (std::uint32_t mesh = 0; mesh < scene.mesh_count(); ++mesh) {
-            stored += vertex_count(MeshId{mesh});
-        }
-        for (const NodeId id : order) {
-            double& work = work_[index_of(id)] = kNodeWork;
-            for (const Drawable& drawn : scene.node(id).drawables) work += vertex_count(drawn.mesh);
-            for (const NodeId child : scene.node(id).children) work += work_[index_of(child)];
-        }
-        const double total = work_[index_of(Scene::root())];
-        if (total <= kCheapWork + 4 * stored) return;
-        boxed_up_to_ = total * kExpandedShare;
-        boxes_ = subtree_bounds(scene, order);
-    }
-
-    /// Visits each point in view orientation.
-    void for_each_point(const auto& visit) const {
-        const auto enter = [&](NodeId id) { return id == Scene::root() || !is_boxed(id); };
-        walk_paths(scene_, enter, [&](NodeId id, const Matrix4& world_from_node) {
-            const Matrix4 view_from_node = view_from_world_ * world_from_node;
-            for (const Drawable& drawn : scene_.node(id).drawables) {
-                if (boxes_.empty()) {
-                    visit_vertices(scene_.mesh(drawn.mesh), view_from_node, visit);
-                } else {
-                    visit_corners(scene_.bounds(drawn.mesh), view_from_node, visit);
-                }
-            }
-            for (const NodeId child : scene_.node(id).children) {
-                if (is_boxed(child)) visit_corners(boxes_[index_of(child)], view_from_node, visit);
-            }
-        });
-    }
-
-private:
-    static void visit_vertices(const Mesh& mesh, const Matrix4& m, const auto& visit) {
-        for (const Float3& p : mesh.positions) {
-            const auto row = [&](int r) {
-                return m(r, 0) * p[0] + m(r, 1) * p[1] + m(r, 2) * p[2] + m(r, 3);
-            };
-            const Vec3 point{row(0), row(1), row(2)};
-            if (std::isfinite(point.x + point.y + point.z)) visit(point);
-        }
-    }
-
-    static void visit_corners(const Box& box, const Matrix4& matrix, const auto& visit) {
-        if (box.empty()) return;
-        for (int corner = 0; corner < 8; ++corner)
-            visit(transform_point(matrix, box.corner(corner)));
-    }
-
-    double vertex_count(MeshId id) const {
-        return static_cast<double>(scene_.mesh(id).positions.size());
-    }
-    bool is_boxed(NodeId id) const { return work_[index_of(id)] <= boxed_up_to_; }
-
-    const Scene& scene_;
-    Matrix4 view_from_world_;
-    std::vector<double> work_;
-    double boxed_up_to_ = 0;
-    std::vector<Box> boxes_;
-};
 
 struct Interval {
     double low = kInfinity, high = -kInfinity;
@@ -100,7 +30,7 @@ struct Interval {
 struct Extent {
     Interval x, y, z;
 
-    Extent(const Outline& outline, double slope_x, double slope_y) {
+    Extent(const auto& outline, double slope_x, double slope_y) {
         outline.for_each_point([&](Vec3 p) {
             x.include(p.x - slope_x * p.z, p.x + slope_x * p.z);
             y.include(p.y - slope_y * p.z, p.y + slope_y * p.z);
@@ -129,7 +59,7 @@ struct Extremes {
     }
 };
 
-Vec3 perspective_eye(const Outline& outline, double slope_x, double slope_y) {
+Vec3 perspective_eye(const auto& outline, double slope_x, double slope_y) {
     const Extent extent(outline, slope_x, slope_y);
     const double fitted =
         std::max(extent.x.length() / (2 * slope_x), extent.y.length() / (2 * slope_y));
@@ -167,16 +97,22 @@ void check(const Framing& framing, Size size) {
     }
 }
 
-}  // namespace
+Vec3 up_of(const Scene& scene, const Framing& framing) {
+    return framing.up.value_or(scene.presentation.up);
+}
 
-Camera auto_camera(const Scene& scene, Size size, const Framing& framing) {
-    check(framing, size);
-    const Matrix4 turn = view_orientation(framing, framing.up.value_or(scene.presentation.up));
-    const Outline outline(scene, turn);
+/// How fast the sides of the part of the view that the model may fill open with distance.
+std::array<double, 2> slopes_of(Size size, const Framing& framing) {
+    if (!framing.fov_y) return {0, 0};
+    const Matrix4 lens = perspective(*framing.fov_y, size.aspect(), 1, 2);
+    return {framing.fill / lens(0, 0), framing.fill / lens(1, 1)};
+}
+
+/// `turn` has already turned the points of the outline.
+Camera camera_for(const auto& outline, const Matrix4& turn, Size size, const Framing& framing) {
     if (framing.fov_y) {
-        const Matrix4 lens = perspective(*framing.fov_y, size.aspect(), 1, 2);
-        const Vec3 eye =
-            perspective_eye(outline, framing.fill / lens(0, 0), framing.fill / lens(1, 1));
+        const auto [slope_x, slope_y] = slopes_of(size, framing);
+        const Vec3 eye = perspective_eye(outline, slope_x, slope_y);
         return {translation(eye * -1) * turn, Perspective{*framing.fov_y}};
     }
     const Extent extent(outline, 0, 0);
@@ -184,6 +120,85 @@ Camera auto_camera(const Scene& scene, Size size, const Framing& framing) {
     const double height = span > 0 ? span / framing.fill : 1;
     const Vec3 eye{extent.x.middle(), extent.y.middle(), extent.z.high + height};
     return {translation(eye * -1) * turn, Orthographic{height}};
+}
+
+double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+Vec3 unit_or_zero(Vec3 vector) {
+    const double length = std::sqrt(dot(vector, vector));
+    return length > 0 ? vector * (1 / length) : vector;
+}
+
+struct PointList {
+    std::vector<Vec3> points;
+    void for_each_point(const auto& visit) const { std::ranges::for_each(points, visit); }
+};
+
+}  // namespace
+
+Camera auto_camera(const Scene& scene, Size size, const Framing& framing) {
+    check(framing, size);
+    const Matrix4 turn = view_orientation(framing, up_of(scene, framing));
+    return camera_for(Outline(scene, turn), turn, size, framing);
+}
+
+SequenceFraming::SequenceFraming(const Scene& scene, Size size, const Framing& framing,
+                                 const std::optional<Vec3>& pivot)
+    : size_(size), framing_(framing) {
+    check(framing, size);
+    turn_ = view_orientation(framing, up_of(scene, framing));
+    axis_ = unit_or_zero(transform_direction(turn_, up_of(scene, framing)));
+    if (pivot) pivot_ = transform_point(turn_, *pivot);
+    const auto [x, y] = slopes_of(size, framing);
+    for (const Vec3 outward :
+         {Vec3{1, 0, x}, {-1, 0, x}, {0, 1, y}, {0, -1, y}, {0, 0, 1}, {0, 0, -1}}) {
+        sides_.push_back(
+            {outward, unit_or_zero(outward - axis_ * dot(outward, axis_)), -kInfinity});
+    }
+}
+
+void SequenceFraming::include(const Scene& scene) {
+    Outline(scene, turn_).for_each_point([&](Vec3 point) {
+        // On a turntable a point sweeps a circle, of which one place comes nearest to each side.
+        const Vec3 center = pivot_ ? *pivot_ + axis_ * dot(point - *pivot_, axis_) : point;
+        const double radius = std::sqrt(dot(point - center, point - center));
+        for (Side& side : sides_) {
+            const Vec3 nearest = center + side.radial * radius;
+            const double reach = dot(nearest, side.outward);
+            if (reach <= side.reach) continue;
+            side.reach = reach;
+            side.nearest = nearest;
+        }
+    });
+}
+
+Camera SequenceFraming::camera() const {
+    PointList limits;
+    for (const Side& side : sides_) limits.points.push_back(side.nearest);
+    return camera_for(limits, turn_, size_, framing_);
+}
+
+Camera orbited(const Camera& camera, Vec3 pivot, Vec3 up, Angle angle) {
+    if (angle == Angle{}) return camera;
+    return {camera.view_from_world * translation(pivot) * rotation(angle, up * -1) *
+                translation(pivot * -1),
+            camera.lens};
+}
+
+std::vector<Camera> turntable_cameras(const Scene& scene, Size size, int count,
+                                      const Framing& framing) {
+    if (count < 1) throw InputError(fmt::format("a turntable needs a view, not {}", count));
+    const Vec3 pivot = fitted_bounds(scene).center();
+    SequenceFraming sequence(scene, size, framing, pivot);
+    sequence.include(scene);
+    const Camera first = sequence.camera();
+    std::vector<Camera> cameras;
+    cameras.reserve(count);
+    for (int view = 0; view < count; ++view) {
+        cameras.push_back(
+            orbited(first, pivot, up_of(scene, framing), degrees(360.0 * view / count)));
+    }
+    return cameras;
 }
 
 Box fitted_bounds(const Scene& scene) {

@@ -60,6 +60,10 @@ void read_naming_the_file(const Format& format, Import& import) {
 
 }  // namespace
 
+bool has_model_suffix(const std::filesystem::path& path) {
+    return std::ranges::find(kFormats, suffix_of(path), &Format::suffix) != kFormats.end();
+}
+
 ModelInfo read_model(const ModelRequest& request, Scene& scene) {
     Import import(request, scene);
     const Format& format = format_of(request.path);

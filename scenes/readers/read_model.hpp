@@ -28,6 +28,8 @@ struct ModelInfo {
     Vec3 up{0, 1, 0};
 };
 
+bool has_model_suffix(const std::filesystem::path& path);
+
 /// Adds a model file to a scene. Throws InputError, after which the scene may hold a part of it.
 ModelInfo read_model(const ModelRequest& request, Scene& scene);
 

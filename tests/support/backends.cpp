@@ -72,6 +72,7 @@ Frame render_on(std::vector<Renderer>& renderers, const Scene& scene, const Came
 
 std::string text_of(Rgba8 c) { return fmt::format("({}, {}, {}, {})", c.r, c.g, c.b, c.a); }
 std::string text_of(Color c) { return fmt::format("({}, {}, {}, {})", c.r, c.g, c.b, c.a); }
+std::string text_of(Float3 v) { return fmt::format("({}, {}, {})", v[0], v[1], v[2]); }
 std::string text_of(auto number) { return fmt::format("{}", number); }
 
 template <class T>
@@ -118,6 +119,7 @@ std::string first_difference(const Frame& a, const Frame& b) {
           compare("layers", a.surfaces.layers, b.surfaces.layers, width, samples),
           compare("z", a.surfaces.z_buffer, b.surfaces.z_buffer, width, samples),
           compare("depth", a.surfaces.depth, b.surfaces.depth, width, samples),
+          compare("normal", a.surfaces.normal, b.surfaces.normal, width, samples),
           compare("colour", a.color.pixels, b.color.pixels, width, 1),
           compare("linear colour", a.linear.pixels, b.linear.pixels, width, 1)}) {
         if (!difference.empty()) return difference;

@@ -11,6 +11,9 @@ namespace rastrum {
 /// Throws InputError for a file that is unreadable or malformed, or has nothing to draw.
 Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 
+/// Whether the suffix is one that `load` reads.
+bool has_scene_suffix(const std::filesystem::path& path);
+
 /// Reads a PNG, JPEG, WebP, TGA, BMP, GIF, PSD or PNM file. Throws InputError.
 Image load_image(const std::filesystem::path& path);
 

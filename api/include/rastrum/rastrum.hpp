@@ -2,9 +2,12 @@
 
 /// The whole public interface, except the Eigen conversions of <rastrum/eigen.hpp>.
 #include <rastrum/affine2.hpp>
+#include <rastrum/animation_writer.hpp>
 #include <rastrum/auto_camera.hpp>
+#include <rastrum/band_writer.hpp>
 #include <rastrum/buffer.hpp>
 #include <rastrum/camera.hpp>
+#include <rastrum/camera_files.hpp>
 #include <rastrum/choice.hpp>
 #include <rastrum/color.hpp>
 #include <rastrum/color_spaces.hpp>
@@ -14,6 +17,8 @@
 #include <rastrum/error.hpp>
 #include <rastrum/frame.hpp>
 #include <rastrum/image.hpp>
+#include <rastrum/intrinsics.hpp>
+#include <rastrum/legend.hpp>
 #include <rastrum/light.hpp>
 #include <rastrum/load.hpp>
 #include <rastrum/load_options.hpp>

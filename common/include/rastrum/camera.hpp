@@ -16,6 +16,9 @@ struct DepthRange {
 struct Perspective {
     Angle fov_y = degrees(30);
     DepthRange range;
+    /// How far right of the image's centre, and below it, the view axis lands: in image heights.
+    double shift_x = 0, shift_y = 0;
+    double stretch_x = 1;  ///< The horizontal focal length over the vertical one.
 };
 
 struct Orthographic {

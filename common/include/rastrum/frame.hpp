@@ -6,6 +6,7 @@
 
 #include <rastrum/buffer.hpp>
 #include <rastrum/image.hpp>
+#include <rastrum/math.hpp>
 
 namespace rastrum {
 
@@ -18,6 +19,10 @@ struct Surfaces {
     Buffer<std::uint32_t> instance;   ///< Counted from 1 in drawing order.
     Buffer<std::uint32_t> primitive;  ///< Counted from 0 in the order of the mesh's indices.
     Buffer<std::uint32_t> layers;     ///< Blended fragments in front of the opaque surface.
+    /// Only with `RenderOptions::normals`. Unit, in world space, on the side that is seen: the
+    /// vertices' normals or else the face's, with no normal map. A line or a point that has none
+    /// faces the camera.
+    Buffer<Float3> normal;
 
     friend bool operator==(const Surfaces&, const Surfaces&) = default;
 };

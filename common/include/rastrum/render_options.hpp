@@ -77,6 +77,7 @@ struct RenderOptions {
     std::optional<Region> region;
     ColorOutput color = ColorOutput::codes;
     Look look;
+    bool normals = false;  ///< Whether the surfaces include `Surfaces::normal`.
 };
 
 }  // namespace rastrum

@@ -22,9 +22,16 @@ void save(const LinearImage& image, const std::filesystem::path& path);
 /// Whichever of the two the frame has.
 void save(const Frame& frame, const std::filesystem::path& path);
 
-/// NumPy arrays of shape (height, width): float32 distances, and uint32 instance numbers. A frame
-/// that recorded every sample has a third axis. Throws InputError for a frame without surfaces.
-void save_depth(const Frame& frame, const std::filesystem::path& path);
+/// Millimetres, for a scene in metres.
+inline constexpr double kDefaultDepthScale = 1000;
+
+/// Each writes a `.npy` or an `.exr` of the exact values, or a `.png` of 16 bits. That holds
+/// depth x `png_scale`, 65535 (n + 1) / 2 or the id, rounded, and 0 only where nothing is. They
+/// throw InputError for a value that a PNG cannot hold, and for a frame without these surfaces. A
+/// frame that recorded every sample needs a `.npy`, whose third axis is the sample.
+void save_depth(const Frame& frame, const std::filesystem::path& path,
+                double png_scale = kDefaultDepthScale);
+void save_normals(const Frame& frame, const std::filesystem::path& path);
 void save_ids(const Frame& frame, const std::filesystem::path& path);
 
 /// The bytes of a PNG file marked as sRGB. An image that is wholly opaque is stored as RGB.
