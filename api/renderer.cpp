@@ -52,9 +52,15 @@ void Renderer::prepare(const Scene& scene, const RenderOptions& options) {
 }
 
 Frame Renderer::render(const Scene& scene, const Camera& camera, const RenderOptions& options) {
+    return std::move(render_views(scene, {&camera, 1}, options).front());
+}
+
+std::vector<Frame> Renderer::render_views(const Scene& scene, std::span<const Camera> cameras,
+                                          const RenderOptions& options) {
+    if (cameras.empty()) return {};
     return state_->arena.execute([&] {
         state_->prepare(scene, options);
-        return state_->routine.draw(scene.presentation, camera, options);
+        return state_->routine.draw(scene.presentation, cameras, options);
     });
 }
 

@@ -122,25 +122,36 @@ BatchPlanner::BatchPlanner(const PreparedHierarchy& hierarchy, const FrameView& 
       selection_(std::move(selection)),
       remaining_(count_of(selection_)) {}
 
-Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory) {
-    constexpr std::size_t kGrain = 1024;
+Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory, const Progress& progress) {
+    // A step is long enough to keep many threads busy, and its 2 MiB to keep a bus busy.
+    constexpr std::size_t kGrain = 512, kStep = 16384;
     const std::size_t count = std::min<std::uint64_t>({most, remaining_, kSlotLimit});
     Batch batch{memory.take<Instance>(count), memory.take<std::uint32_t>(count + 1),
                 memory.take<std::uint32_t>(count)};
     peek(batch.numbers);
-    const Eigen::Matrix4d clip_from_view = to_eigen(frame_.clip_from_view);
-    parallel_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
-        Cursor cursor(hierarchy_, frame_.view_from_world);
-        for (std::size_t index = begin; index < end; ++index) {
-            const Leaf& leaf = cursor.seek(batch.numbers[index]);
-            write_instance(clip_from_view, cursor.view_from_object(), leaf, frame_.styles,
-                           batch.instances[index]);
-            batch.first_slots[index] = leaf.cluster_count;
-        }
-    });
+    const std::size_t step = progress ? kStep : count;
+    for (std::size_t first = 0; first < count; first += step) {
+        if (first > 0) progress(batch, first);
+        parallel_ranges(std::min(step, count - first), kGrain,
+                        [&](std::size_t begin, std::size_t end) {
+                            compose(batch, first + begin, first + end);
+                        });
+    }
     batch.count = assign_slots(batch.first_slots);
     pass(batch.count);
     return batch;
+}
+
+/// Leaves each instance's number of clusters in the place of its first slot.
+void BatchPlanner::compose(const Batch& batch, std::size_t begin, std::size_t end) const {
+    const Eigen::Matrix4d clip_from_view = to_eigen(frame_.clip_from_view);
+    Cursor cursor(hierarchy_, frame_.view_from_world);
+    for (std::size_t index = begin; index < end; ++index) {
+        const Leaf& leaf = cursor.seek(batch.numbers[index]);
+        write_instance(clip_from_view, cursor.view_from_object(), leaf, frame_.styles,
+                       batch.instances[index]);
+        batch.first_slots[index] = leaf.cluster_count;
+    }
 }
 
 void BatchPlanner::peek(std::span<std::uint32_t> numbers) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "common/prepare/frame_view.hpp"
@@ -30,10 +31,15 @@ public:
 
     bool done() const { return remaining_ == 0; }
 
+    /// Told how many of a batch's instances are ready, a few times while it is composed.
+    using Progress = std::function<void(const Batch& batch, std::size_t count)>;
+
     /// The next instances: up to `most`, and as many as have room for their slots.
-    Batch next(std::uint32_t most, MemoryPool& memory);
+    Batch next(std::uint32_t most, MemoryPool& memory, const Progress& progress = {});
 
 private:
+    void compose(const Batch& batch, std::size_t begin, std::size_t end) const;
+
     /// Writes the numbers of the next instances, without passing them.
     void peek(std::span<std::uint32_t> numbers) const;
     void pass(std::uint32_t count);

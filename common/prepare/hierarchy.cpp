@@ -65,6 +65,8 @@ void PreparedHierarchy::link(const Scene& scene, const PreparedGeometry& geometr
     links.clear();
     styles = 0;
     widest_stroke = 0;
+    std::vector<std::uint64_t> clusters_under(branches.size());
+
     for (const NodeId id : order) {
         const Node& node = scene.node(id);
         Branch& branch = branches[index_of(id)];
@@ -75,7 +77,9 @@ void PreparedHierarchy::link(const Scene& scene, const PreparedGeometry& geometr
                 style_of(scene.mesh(mesh)) | materials.styles[index_of(material)];
             leaves.push_back({static_cast<std::int32_t>(mesh), static_cast<std::int32_t>(material),
                               bits, geometry.meshes[index_of(mesh)].cluster_count});
+            clusters_under[index_of(id)] += leaves.back().cluster_count;
             styles |= bits;
+
             widest_stroke =
                 std::max(widest_stroke, stroke_of(bits, materials.records[index_of(material)]));
         }
@@ -88,6 +92,7 @@ void PreparedHierarchy::link(const Scene& scene, const PreparedGeometry& geometr
             links.push_back({static_cast<std::uint32_t>(child), static_cast<std::uint32_t>(count)});
             branch.largest_child = std::max(branch.largest_child, under_child);
             count += under_child;
+            clusters_under[index_of(id)] += clusters_under[index_of(child)];
         }
         if (count > kMaxInstances) {
             throw InputError(
@@ -96,6 +101,7 @@ void PreparedHierarchy::link(const Scene& scene, const PreparedGeometry& geometr
         branch.link_count = static_cast<std::uint32_t>(links.size()) - branch.first_link;
         branch.instance_count = static_cast<std::uint32_t>(count);
     }
+    cluster_count = clusters_under.front();
 }
 
 void PreparedHierarchy::place(const Scene& scene) {

@@ -56,8 +56,9 @@ struct PreparedHierarchy {
     std::vector<Box> bounds;  ///< By node, in its parent's space.
     std::vector<PlacedLight> lights;
 
-    std::int32_t styles = 0;  ///< Every style bit that some instance has.
-    float widest_stroke = 0;  ///< In pixels; 0 when there are only triangles.
+    std::uint64_t cluster_count = 0;  ///< Of all instances together.
+    std::int32_t styles = 0;          ///< Every style bit that some instance has.
+    float widest_stroke = 0;          ///< In pixels; 0 when there are only triangles.
 };
 
 }  // namespace rastrum

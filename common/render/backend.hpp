@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include <rastrum/error.hpp>
 #include <rastrum/frame.hpp>
 #include <rastrum/tuning.hpp>
 
@@ -58,6 +60,11 @@ struct DrawCall {
     std::vector<StageTime>& times;
 };
 
+/// A draw did not fit a device. The backend has let go of what it held for it.
+struct OutOfDeviceMemory : BackendError {
+    using BackendError::BackendError;
+};
+
 /// Scheduling and memory. Everything that decides a pixel is in the stages.
 class Backend {
 public:
@@ -71,6 +78,16 @@ public:
 
     /// Opaque keys, blended fragments, shading and the resolve, for one batch.
     virtual void draw(const DrawCall& call) = 0;
+
+    /// Draws whole views that differ only in their cameras, and have no shadow maps or images of
+    /// their own. Each one's targets follow those of the one before in memory, and all share their
+    /// `times`.
+    virtual void draw_together(std::span<const DrawCall> calls) {
+        for (const DrawCall& call : calls) draw(call);
+    }
+
+    /// Lets a device copy the next draw's instances while the rest of them are being composed.
+    virtual BatchPlanner::Progress early_upload() { return {}; }
 
     /// For batches and frames, which a device reads and writes fastest in pinned pages.
     virtual Allocator host_allocator() const { return allocate_pages; }

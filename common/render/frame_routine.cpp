@@ -11,6 +11,7 @@
 #include "common/render/occlusion.hpp"
 #include "common/render/shadow_maps.hpp"
 #include "common/render/surfaces.hpp"
+#include "common/support/parallel.hpp"
 #include "common/support/stage_clock.hpp"
 
 namespace rastrum {
@@ -25,6 +26,41 @@ Window window_of(const View& view, const std::optional<Region>& region) {
                                      size.width, size.height, x, y, view.width, view.height));
     }
     return {x, y, x + size.width - 1, y + size.height - 1};
+}
+
+std::vector<FrameView> views_of(const PreparedHierarchy& hierarchy,
+                                const Presentation& presentation, std::span<const Camera> cameras,
+                                const RenderOptions& options) {
+    constexpr std::size_t kGrain = 32;
+    std::vector<FrameView> views(cameras.size());
+    parallel_each(cameras.size(), kGrain, [&](std::size_t index) {
+        views[index] = make_frame_view(hierarchy, presentation, cameras[index], options);
+    });
+    return views;
+}
+
+/// The arrays of several frames, one after another.
+struct FrameStack {
+    Buffer<Rgba8> color;
+    Buffer<Color> linear;
+    Surfaces surfaces;
+
+    Frame frame(std::size_t index, Size size) const {
+        const std::size_t count = size.pixel_count(), first = index * count;
+        Frame frame{.surfaces = slice_of(surfaces, first, count)};
+        if (!color.empty()) frame.color = {size, color.slice(first, count)};
+        if (!linear.empty()) frame.linear = {size, linear.slice(first, count)};
+        return frame;
+    }
+};
+
+FrameStack allocate_frames(std::size_t pixels, const RenderOptions& options, MemoryPool& memory) {
+    const bool linear = options.color == ColorOutput::linear;
+    FrameStack stack{memory.take<Rgba8>(linear ? 0 : pixels),
+                     memory.take<Color>(linear ? pixels : 0)};
+    if (options.surfaces != SurfaceOutput::none)
+        stack.surfaces = allocate_surfaces(pixels, options);
+    return stack;
 }
 
 }  // namespace
@@ -58,9 +94,7 @@ HostImage FrameRoutine::draw_backdrop(const FrameView& frame) {
     return backdrop;
 }
 
-void FrameRoutine::add_lighting(const Presentation& presentation, const Look& look,
-                                FrameView& frame) {
-    const PreparedHierarchy& hierarchy = drawer_.scene().hierarchy();
+void FrameRoutine::add_environment(const Look& look, FrameView& frame) {
     frame.set_image(ImageKind::reflectance, reflectance_table());
     if (const auto* panorama = std::get_if<LinearImage>(&look.environment)) {
         if (panorama->pixels.empty() || panorama->pixels.data() != panorama_.pixels.data() ||
@@ -70,47 +104,68 @@ void FrameRoutine::add_lighting(const Presentation& presentation, const Look& lo
         }
         frame.set_image(ImageKind::environment, filtered_panorama_);
     }
-    if (hierarchy.bounds.front().empty()) return;
-    if (look.shadows && !frame.lights.empty()) add_shadow_maps(drawer_, frame);
-    if (look.ambient_occlusion) add_ambient_occlusion(drawer_, frame);
-    if (look.ground) add_ground_shadow(drawer_, presentation.up, frame);
-    if ((hierarchy.styles & style::kTransmissive) != 0)
-        frame.set_image(ImageKind::backdrop, draw_backdrop(frame));
 }
 
-Frame FrameRoutine::draw(const Presentation& presentation, const Camera& camera,
-                         const RenderOptions& options) {
+void FrameRoutine::draw_lit(const Presentation& presentation, const Look& look,
+                            std::span<FrameView> views, const Window& window,
+                            const Outputs& outputs) {
     const PreparedHierarchy& hierarchy = drawer_.scene().hierarchy();
-    FrameView view = make_frame_view(hierarchy, presentation, camera, options);
-    const Window window = window_of(view.view, options.region);
-    drawer_.times.clear();
-    if (options.shading == Shading::automatic) {
+    for (FrameView& view : views) add_environment(look, view);
+    const bool shadows = look.shadows && !views.front().lights.empty();
+    const bool backdrop = (hierarchy.styles & style::kTransmissive) != 0;
+    if (hierarchy.bounds.front().empty() ||
+        !(shadows || look.ambient_occlusion || look.ground || backdrop)) {
+        drawer_.draw(views, window, outputs);
+        return;
+    }
+    // A view's own maps may be far larger than its frame, so only one view has them at a time.
+    for (std::size_t index = 0; index < views.size(); ++index) {
+        FrameView view = views[index];
         Stopwatch clock;
-        add_lighting(presentation, options.look, view);
-        drawer_.times = {{"lighting", clock.lap()}};
+        std::vector<StageTime> times = std::move(drawer_.times);
+        if (shadows) add_shadow_maps(drawer_, view);
+        if (look.ambient_occlusion) add_ambient_occlusion(drawer_, view);
+        if (look.ground) add_ground_shadow(drawer_, presentation.up, view);
+        if (backdrop) view.set_image(ImageKind::backdrop, draw_backdrop(view));
+        add_time(times, "lighting", clock.lap());
+        drawer_.times = std::move(times);
+        drawer_.draw(view, window, outputs.slice(index * area_of(window), area_of(window)));
     }
+}
 
-    Frame frame;
-    const Size size{width_of(window), height_of(window)};
-    if (options.color == ColorOutput::linear) {
-        frame.linear = {size, drawer_.memory().take<Color>(size.pixel_count())};
-    } else {
-        frame.color = {size, drawer_.memory().take<Rgba8>(size.pixel_count())};
-    }
+std::vector<Frame> FrameRoutine::draw(const Presentation& presentation,
+                                      std::span<const Camera> cameras,
+                                      const RenderOptions& options) {
+    const PreparedHierarchy& hierarchy = drawer_.scene().hierarchy();
+    std::vector<FrameView> views = views_of(hierarchy, presentation, cameras, options);
+    const Window window = window_of(views.front().view, options.region);
+    const FrameStack stack =
+        allocate_frames(area_of(window) * views.size(), options, drawer_.memory());
     const bool second_draw =
         options.surfaces == SurfaceOutput::pixel_centers && options.samples > 1;
-    if (options.surfaces != SurfaceOutput::none)
-        frame.surfaces = allocate_surfaces(window, options);
-    drawer_.draw(view, window,
-                 {frame.color.pixels.data(), frame.linear.pixels.data(), nullptr,
-                  second_draw ? Surfaces{} : frame.surfaces});
-    if (second_draw) {
-        const Size whole{view.view.width, view.view.height};
-        drawer_.draw(view_through(hierarchy, view.view_from_world, view.clip_from_view, whole, 1),
-                     window, {.surfaces = frame.surfaces});
+    const Outputs outputs{stack.color.data(), stack.linear.data(), nullptr,
+                          second_draw ? Surfaces{} : stack.surfaces};
+    drawer_.times.clear();
+    if (options.shading == Shading::automatic) {
+        draw_lit(presentation, options.look, views, window, outputs);
+    } else {
+        drawer_.draw(views, window, outputs);
     }
-    frame.stage_times = std::move(drawer_.times);
-    return frame;
+    if (second_draw) {
+        for (FrameView& view : views) {
+            view = view_through(hierarchy, view.view_from_world, view.clip_from_view,
+                                {view.view.width, view.view.height}, 1);
+        }
+        drawer_.draw(views, window, {.surfaces = stack.surfaces});
+    }
+
+    for (StageTime& time : drawer_.times) time.milliseconds /= static_cast<double>(views.size());
+    std::vector<Frame> frames(views.size());
+    for (std::size_t index = 0; index < frames.size(); ++index) {
+        frames[index] = stack.frame(index, {width_of(window), height_of(window)});
+        frames[index].stage_times = drawer_.times;
+    }
+    return frames;
 }
 
 }  // namespace rastrum

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <vector>
 
 #include <rastrum/frame.hpp>
 #include <rastrum/render_options.hpp>
@@ -18,12 +20,15 @@ public:
 
     void upload(const PreparedScene& scene) { drawer_.upload(scene); }
 
-    /// Draws the scene of the last `upload`.
-    Frame draw(const Presentation& presentation, const Camera& camera,
-               const RenderOptions& options);
+    /// Draws the scene of the last `upload`, through at least one camera.
+    std::vector<Frame> draw(const Presentation& presentation, std::span<const Camera> cameras,
+                            const RenderOptions& options);
 
 private:
-    void add_lighting(const Presentation& presentation, const Look& look, FrameView& frame);
+    void draw_lit(const Presentation& presentation, const Look& look, std::span<FrameView> views,
+                  const Window& window, const Outputs& outputs);
+    void add_environment(const Look& look, FrameView& frame);
+
     HostImage draw_backdrop(const FrameView& frame);
 
     ViewDrawer drawer_;

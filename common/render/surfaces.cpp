@@ -103,24 +103,23 @@ private:
     Gradient<Vector3<float>> normals_{};
 };
 
-void describe_row(const DrawCall& call, std::size_t first_sample, int row, SeenPrimitive& seen) {
+void describe_row(const DrawCall& call, int row, SeenPrimitive& seen) {
     const View& view = call.frame.view;
     std::size_t place = index_in(call.targets.window, call.window.x0, row) * view.samples;
     for (int column = call.window.x0; column <= call.window.x1; ++column) {
         for (int sample = 0; sample < view.samples; ++sample, ++place) {
             const Key key = call.targets.keys[place];
             if (id_of(key) == 0) continue;
-            seen.describe(key, position_in_pixel(column, row, view.sample_offsets[sample]),
-                          first_sample + place);
+            seen.describe(key, position_in_pixel(column, row, view.sample_offsets[sample]), place);
         }
     }
 }
 
 }  // namespace
 
-Surfaces allocate_surfaces(const Window& window, const RenderOptions& options) {
+Surfaces allocate_surfaces(std::size_t pixels, const RenderOptions& options) {
     const int samples = options.surfaces == SurfaceOutput::every_sample ? options.samples : 1;
-    const std::size_t count = area_of(window) * samples;
+    const std::size_t count = pixels * samples;
     return {samples,
             Buffer<float>(count),
             Buffer<float>(count),
@@ -130,12 +129,21 @@ Surfaces allocate_surfaces(const Window& window, const RenderOptions& options) {
             options.normals ? Buffer<Float3>(count) : Buffer<Float3>()};
 }
 
-void describe_surfaces(const DrawCall& call, const Surfaces& surfaces, std::size_t first_sample) {
+Surfaces slice_of(const Surfaces& surfaces, std::size_t first, std::size_t count) {
+    const auto part = [&](const auto& array) {
+        return array.slice(first * surfaces.samples, count * surfaces.samples);
+    };
+    return {surfaces.samples,        part(surfaces.depth),     part(surfaces.z_buffer),
+            part(surfaces.instance), part(surfaces.primitive), part(surfaces.layers),
+            part(surfaces.normal)};
+}
+
+void describe_surfaces(const DrawCall& call, const Surfaces& surfaces) {
     constexpr std::size_t kGrainRows = 8;
     parallel_ranges(height_of(call.window), kGrainRows, [&](std::size_t begin, std::size_t end) {
         SeenPrimitive seen(call, surfaces);
         for (std::size_t offset = begin; offset < end; ++offset)
-            describe_row(call, first_sample, call.window.y0 + static_cast<int>(offset), seen);
+            describe_row(call, call.window.y0 + static_cast<int>(offset), seen);
     });
 }
 

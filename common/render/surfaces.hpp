@@ -4,11 +4,14 @@
 
 namespace rastrum {
 
-/// Zeroed arrays for a window, of what the options ask for.
-Surfaces allocate_surfaces(const Window& window, const RenderOptions& options);
+/// Zeroed arrays, of what the options ask for.
+Surfaces allocate_surfaces(std::size_t pixels, const RenderOptions& options);
+
+/// Shares `count` pixels of each array, from `first` on.
+Surfaces slice_of(const Surfaces& surfaces, std::size_t first, std::size_t count);
 
 /// Turns the keys that a call drew into depths, normals, and the scene's own instance and primitive
-/// numbers. The window of the call's targets starts at `first_sample` of the surfaces.
-void describe_surfaces(const DrawCall& call, const Surfaces& surfaces, std::size_t first_sample);
+/// numbers. The surfaces span the window of the call's targets.
+void describe_surfaces(const DrawCall& call, const Surfaces& surfaces);
 
 }  // namespace rastrum

@@ -18,13 +18,29 @@ namespace {
 constexpr std::uint32_t kDefaultBatchInstances = 1 << 20;
 /// 256 MiB of keys, which holds a 4K frame at 4 samples.
 constexpr std::size_t kBandSamples = std::size_t{1} << 25;
+/// One row of the widest image.
+constexpr std::size_t kLeastBandSamples = std::size_t{kMaxImageSide} * kMaxSamples;
+/// With fewer, there would be millions of batches in a scene that needs them.
+constexpr std::uint32_t kLeastBatchInstances = 256;
+/// Of views that are drawn together. More would hold memory and save no time.
+constexpr std::uint64_t kSharedSlots = 1 << 22;
 
 template <class T>
 T* advanced(T* array, std::size_t count) {
     return array == nullptr ? nullptr : array + count;
 }
 
+Targets targets_in(const Outputs& outputs, const Window& window, Key* keys) {
+    return {window,        outputs.color, outputs.linear,
+            outputs.depth, keys,          outputs.surfaces.layers.data()};
+}
+
 }  // namespace
+
+Outputs Outputs::slice(std::size_t first, std::size_t count) const {
+    return {advanced(color, first), advanced(linear, first), advanced(depth, first),
+            slice_of(surfaces, first, count)};
+}
 
 /// One drawing of a view.
 class ViewDrawer::Pass {
@@ -39,31 +55,22 @@ public:
     /// Draws in bands of rows, which bounds the memory that a backend needs.
     void draw(const Window& window) {
         const int samples = frame_.view.samples;
-        const auto band_rows = static_cast<int>(
-            std::min<std::size_t>(kBandSamples / width_of(window) / samples, height_of(window)));
+        const auto band_rows = static_cast<int>(std::min<std::size_t>(
+            drawer_.band_samples_ / width_of(window) / samples, height_of(window)));
         for (int top = window.y0; top <= window.y1; top += band_rows) {
             const Window band{window.x0, top, window.x1, std::min(top + band_rows - 1, window.y1)};
-            const std::size_t first = index_in(window, band.x0, top);
-            first_sample_ = first * samples;
+            band_outputs_ = outputs_.slice(index_in(window, band.x0, top), area_of(band));
+
             const auto keys = drawer_.memory_.take<Key>(
                 outputs_.surfaces.samples != 0 ? area_of(band) * samples : 0);
-            targets_ = {band,
-                        advanced(outputs_.color, first),
-                        advanced(outputs_.linear, first),
-                        advanced(outputs_.depth, first),
-                        keys.data(),
-                        advanced(outputs_.surfaces.layers.data(), first_sample_)};
+            targets_ = targets_in(band_outputs_, band, keys.data());
             draw_band(band);
         }
     }
 
 private:
     void draw_band(const Window& band) {
-        const PreparedHierarchy& hierarchy = scene_.hierarchy();
-        BatchPlanner planner(hierarchy, frame_,
-                             drawer_.backend_->accepts_culling()
-                                 ? select_visible(hierarchy, frame_, band)
-                                 : select_all(hierarchy));
+        BatchPlanner planner(scene_.hierarchy(), frame_, drawer_.select(frame_, band));
         Batch batch = plan(planner, drawer_.batch_instances_);
         if (planner.done()) {
             finish(batch, band);
@@ -116,7 +123,7 @@ private:
     }
 
     Batch plan(BatchPlanner& planner, std::uint32_t most) {
-        Batch batch = planner.next(most, drawer_.memory_);
+        Batch batch = planner.next(most, drawer_.memory_, drawer_.backend_->early_upload());
         add_time(times_, "plan", clock_.lap());
         return batch;
     }
@@ -125,7 +132,7 @@ private:
         const DrawCall call{scene_, frame_, batch, window, targets_, frame_.styles.skipped, times_};
         draw_on_backend(call);
         if (outputs_.surfaces.samples == 0) return;
-        describe_surfaces(call, outputs_.surfaces, first_sample_);
+        describe_surfaces(call, band_outputs_.surfaces);
         add_time(times_, "surfaces", clock_.lap());
     }
 
@@ -142,22 +149,97 @@ private:
     std::vector<StageTime>& times_;
     Stopwatch clock_;
     Targets targets_{};
-    std::size_t first_sample_ = 0;  ///< Of the current band, in the surfaces.
+    Outputs band_outputs_;
 };
 
 ViewDrawer::ViewDrawer(std::unique_ptr<Backend> backend, const Tuning& tuning)
     : backend_(std::move(backend)),
       memory_(backend_->host_allocator()),
       batch_instances_(tuning.batch_instances != 0 ? tuning.batch_instances
-                                                   : kDefaultBatchInstances) {}
+                                                   : kDefaultBatchInstances),
+      band_samples_(kBandSamples) {}
 
 void ViewDrawer::upload(const PreparedScene& scene) {
     scene_ = &scene;
     backend_->upload(scene);
 }
 
-void ViewDrawer::draw(const FrameView& frame, const Window& window, const Outputs& outputs) {
-    Pass(*this, frame, outputs).draw(window);
+void ViewDrawer::draw(std::span<const FrameView> frames, const Window& window,
+                      const Outputs& outputs) {
+    const std::size_t area = area_of(window);
+    for (std::size_t first = 0; first < frames.size();) {
+        const std::size_t count =
+            std::min(views_at_once(frames.front().view, window), frames.size() - first);
+        const Outputs part = outputs.slice(first * area, count * area);
+        try {
+            if (count == 1) {
+                Pass(*this, frames[first], part).draw(window);
+            } else {
+                draw_together(frames.subspan(first, count), window, part);
+            }
+            first += count;
+        } catch (const OutOfDeviceMemory&) {
+            if (!halve_sizes()) throw;
+        }
+    }
+}
+
+/// As many as would fit one band and one batch, were nothing culled.
+std::size_t ViewDrawer::views_at_once(const View& view, const Window& window) const {
+    const PreparedHierarchy& hierarchy = scene_->hierarchy();
+    const std::size_t fitting = std::min<std::size_t>(
+        {band_samples_ / (area_of(window) * view.samples),
+         batch_instances_ / std::max(hierarchy.branches.front().instance_count, 1U),
+         kSharedSlots / std::max<std::uint64_t>(hierarchy.cluster_count, 1)});
+    return std::max<std::size_t>(fitting, 1);
+}
+
+void ViewDrawer::draw_together(std::span<const FrameView> frames, const Window& window,
+                               const Outputs& outputs) {
+    constexpr std::size_t kGrain = 16;
+    Stopwatch clock;
+    std::vector<Batch> batches(frames.size());
+    parallel_ranges(frames.size(), kGrain, [&](std::size_t begin, std::size_t end) {
+        // Pinning would cost more than these small batches do.
+        MemoryPool heap(allocate_pages);
+        for (std::size_t index = begin; index < end; ++index) {
+            BatchPlanner planner(scene_->hierarchy(), frames[index], select(frames[index], window));
+            batches[index] = planner.next(batch_instances_, heap);
+        }
+    });
+
+    const std::size_t area = area_of(window);
+    const std::size_t view_keys = area * outputs.surfaces.samples;
+    const auto keys = memory_.take<Key>(view_keys * frames.size());
+    std::vector<DrawCall> calls;
+    calls.reserve(frames.size());
+    for (std::size_t index = 0; index < frames.size(); ++index) {
+        calls.push_back({*scene_, frames[index], batches[index], window,
+                         targets_in(outputs.slice(index * area, area), window,
+                                    advanced(keys.data(), index * view_keys)),
+                         frames[index].styles.skipped, times});
+    }
+    add_time(times, "plan", clock.lap());
+    backend_->draw_together(calls);
+    if (outputs.surfaces.samples == 0) return;
+    clock.lap();
+    parallel_each(calls.size(), 1, [&](std::size_t index) {
+        describe_surfaces(calls[index], slice_of(outputs.surfaces, index * area, area));
+    });
+    add_time(times, "surfaces", clock.lap());
+}
+
+Selection ViewDrawer::select(const FrameView& frame, const Window& window) const {
+    return backend_->accepts_culling() ? select_visible(scene_->hierarchy(), frame, window)
+                                       : select_all(scene_->hierarchy());
+}
+
+bool ViewDrawer::halve_sizes() {
+    if (band_samples_ == kLeastBandSamples && batch_instances_ <= kLeastBatchInstances)
+        return false;
+    band_samples_ = std::max(band_samples_ / 2, kLeastBandSamples);
+    if (batch_instances_ > kLeastBatchInstances) batch_instances_ /= 2;
+    return true;
 }
 
 DepthImage ViewDrawer::draw_depth(const Matrix4& view_from_world, const Matrix4& clip_from_view,

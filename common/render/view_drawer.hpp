@@ -13,6 +13,9 @@ struct Outputs {
     Color* linear = nullptr;
     float* depth = nullptr;
     Surfaces surfaces;
+
+    /// The same arrays, for `count` pixels from `first` on.
+    Outputs slice(std::size_t first, std::size_t count) const;
 };
 
 /// The depths of a whole view at one sample, with the view itself.
@@ -41,7 +44,11 @@ public:
     const PreparedScene& scene() const { return *scene_; }
     MemoryPool& memory() { return memory_; }
 
-    void draw(const FrameView& frame, const Window& window, const Outputs& outputs);
+    void draw(const FrameView& frame, const Window& window, const Outputs& outputs) {
+        draw({&frame, 1}, window, outputs);
+    }
+    /// The outputs hold one window after another. See `Backend::draw_together`.
+    void draw(std::span<const FrameView> frames, const Window& window, const Outputs& outputs);
     DepthImage draw_depth(const Matrix4& view_from_world, const Matrix4& clip_from_view, Size size,
                           const StyleFilter& styles);
 
@@ -51,9 +58,19 @@ public:
 private:
     class Pass;
 
+    std::size_t views_at_once(const View& view, const Window& window) const;
+    void draw_together(std::span<const FrameView> frames, const Window& window,
+                       const Outputs& outputs);
+    Selection select(const FrameView& frame, const Window& window) const;
+
+    /// False when batches and bands are as small as they get.
+    bool halve_sizes();
+
     std::unique_ptr<Backend> backend_;
     MemoryPool memory_;
     std::uint32_t batch_instances_;
+    std::size_t band_samples_;
+
     const PreparedScene* scene_ = nullptr;
 };
 

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 #include <hwy/targets.h>
+#include <tbb/enumerable_thread_specific.h>
 
 #include <rastrum/error.hpp>
 
@@ -51,11 +52,12 @@ void add_split(const Job& job, std::size_t most_cost, std::vector<Job>& jobs) {
         add_split({half, job.tile, job.cost / 2}, most_cost, jobs);
 }
 
-class SimdBackend final : public Backend {
+/// Draws one call on the threads of the current arena.
+class TiledDrawer {
 public:
-    SimdBackend(Simd simd, const Tuning& tuning) : simd_(simd), tuning_(tuning) {}
+    TiledDrawer(Simd simd, const Tuning& tuning) : simd_(simd), tuning_(tuning) {}
 
-    void draw(const DrawCall& call) override {
+    void draw(const DrawCall& call) {
         Stopwatch clock;
         const TiledDraw draw = start(call);
         bin(draw);
@@ -193,6 +195,42 @@ private:
     std::vector<const Bins*> binners_;
     std::size_t tile_count_ = 0;
     Buffer<SlotOwner> slot_owners_;
+};
+
+class SimdBackend final : public Backend {
+public:
+    SimdBackend(Simd simd, const Tuning& tuning) : shared_(simd, tuning), lone_(simd, tuning) {}
+
+    void draw(const DrawCall& call) override { shared_.draw(call); }
+
+    /// A thread with a view to itself never waits. All threads share each view that is left over.
+    void draw_together(std::span<const DrawCall> calls) override {
+        const std::size_t whole =
+            calls.size() - calls.size() % tbb::this_task_arena::max_concurrency();
+        Stopwatch clock;
+        parallel_in_order(whole, [&](std::size_t index) { lone_.local().draw(calls[index]); });
+        add_time(calls.front().times, "views", clock.lap());
+        for (const DrawCall& call : calls.subspan(whole)) draw(call);
+    }
+
+private:
+    struct LoneDrawer {
+        LoneDrawer(Simd simd, const Tuning& tuning) : drawer(simd, tuning) {}
+
+        void draw(const DrawCall& call) {
+            std::vector<StageTime> unused;
+            arena.execute([&] {
+                drawer.draw({call.scene, call.frame, call.batch, call.window, call.targets,
+                             call.skipped_styles, unused});
+            });
+        }
+
+        tbb::task_arena arena{1};
+        TiledDrawer drawer;
+    };
+
+    TiledDrawer shared_;
+    tbb::enumerable_thread_specific<LoneDrawer> lone_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,6 +56,12 @@ public:
 
     /// The frame may outlive the renderer.
     Frame render(const Scene& scene, const Camera& camera, const RenderOptions& options = {});
+
+    /// The frames that `render` would give for each camera, sooner: the CPU draws them side by
+    /// side, and a GPU in shared launches. Each array of a frame follows that of the frame before
+    /// it in one allocation.
+    std::vector<Frame> render_views(const Scene& scene, std::span<const Camera> cameras,
+                                    const RenderOptions& options = {});
 
     /// The backend that drew the last frame.
     BackendKind backend() const;

@@ -24,6 +24,11 @@ public:
     T* end() const { return data() + size(); }
     T& operator[](std::size_t index) const { return data()[index]; }
 
+    /// Shares `count` of the elements, from `first` on. An empty buffer has only empty slices.
+    Buffer slice(std::size_t first, std::size_t count) const {
+        return empty() ? Buffer() : Buffer({elements_, data() + first}, count);
+    }
+
     friend bool operator==(const Buffer& a, const Buffer& b) {
         return std::equal(a.begin(), a.end(), b.begin(), b.end());
     }
