@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rastrum_cli ${sources})
 rastrum_configure(rastrum_cli)
 set_target_properties(rastrum_cli PROPERTIES OUTPUT_NAME rastrum)

@@ -2,17 +2,44 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <mutex>
 #include <system_error>
 
 #include <fmt/core.h>
 
 #include <rastrum/error.hpp>
 
+#include "cli/interrupts.hpp"
+
 namespace rastrum::cli {
 namespace {
 
+/// Standard error, where messages from any thread scroll past a line of status.
+class ErrorStream {
+public:
+    void write(const std::string& text) {
+        const std::scoped_lock lock(mutex_);
+        std::fputs(((status_.empty() ? "" : kEraseLine) + text + status_).c_str(), stderr);
+    }
+    void set_status(const std::string& status) {
+        const std::scoped_lock lock(mutex_);
+        if (status != status_) std::fputs((kEraseLine + status).c_str(), stderr);
+        status_ = status;
+    }
+
+private:
+    static constexpr const char* kEraseLine = "\r\x1b[K";
+    std::mutex mutex_;
+    std::string status_;
+};
+
+ErrorStream& error_stream() {
+    static ErrorStream stream;
+    return stream;
+}
+
 void print_line(std::string_view label, std::string_view message) {
-    std::fputs(fmt::format("rastrum: {}: {}\n", label, printable(message)).c_str(), stderr);
+    error_stream().write(fmt::format("rastrum: {}: {}\n", label, printable(message)));
 }
 
 }  // namespace
@@ -43,8 +70,10 @@ void print_for_script(const std::string& text) {
         shown += printable(text.substr(start, stop - start)) + text.substr(stop, 1);
         start = stop + 1;
     }
-    std::fputs(shown.c_str(), stderr);
+    error_stream().write(shown);
 }
+
+void show_status(const std::string& line) { error_stream().set_status(line); }
 
 Status reporting_errors(const Action& action) {
     try {
@@ -56,7 +85,7 @@ Status reporting_errors(const Action& action) {
         print_line("error", "out of memory");
         return Status::bad_input;
     } catch (const std::exception& error) {
-        print_line("error", error.what());
+        if (!is_interrupted()) print_line("error", error.what());
         return Status::failed;
     }
 }

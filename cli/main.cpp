@@ -8,6 +8,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/interrupts.hpp"
 
 namespace rastrum::cli {
 namespace {
@@ -63,6 +64,7 @@ int main(int argc, char** argv) {
     // A closed pipe or a file size limit is then an error to report, not a silent death.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    rastrum::cli::handle_interrupts();
     return static_cast<int>(rastrum::cli::reporting_errors([&] {
         return rastrum::cli::run({argv + std::min(argc, 1), argv + argc});
     }));

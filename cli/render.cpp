@@ -1,112 +1,95 @@
-#include <CLI/CLI.hpp>
-#include <fmt/core.h>
-
-#include <rastrum/rastrum.hpp>
-
-#include "cli/console.hpp"
-#include "cli/outputs.hpp"
+#include "cli/jobs/batch.hpp"
+#include "cli/options.hpp"
 #include "cli/shot.hpp"
 
 namespace rastrum::cli {
 namespace {
 
-/// Names, or patterns for them. An empty one was not asked for.
-struct Outputs {
-    std::string image, depth, ids;
-};
-
-struct Arguments {
-    std::vector<std::string> inputs;
-    Outputs patterns;
-    std::string backend = "auto";
-    Settings settings;
-};
-
-Outputs claim_outputs(const Outputs& patterns, const std::string& input, OutputClaims& claims) {
-    Outputs outputs{expand_pattern(patterns.image, input), expand_pattern(patterns.depth, input),
-                    expand_pattern(patterns.ids, input)};
-    if (!outputs.image.empty()) {
-        check_image_output(outputs.image);
-        claims.claim(outputs.image, input);
-    }
-    for (const std::string& array : {outputs.depth, outputs.ids}) {
-        if (array.empty()) continue;
-        if (!CLI::detail::to_lower(array).ends_with(".npy")) {
-            throw InputError(fmt::format("{}: unknown format; the name must end in .npy", array));
-        }
-        claims.claim(array, input);
-    }
-    return outputs;
+int parse_frame_count(Text text) {
+    return number_where<int>(text, fmt::format("1 to {} frames", kMostFrames),
+                             [](int count) { return count >= 1 && count <= kMostFrames; });
 }
 
-void render_one(const std::string& input, Outputs outputs, const Settings& settings,
-                Renderer& renderer, OutputClaims& claims) {
-    Shot shot = load_shot(input, settings);
-    if (outputs.image.empty()) {
-        const Outputs own{shot.scene.presentation.output.value_or("{model}.png")};
-        outputs.image = claim_outputs(own, input, claims).image;
-    }
-    for (const std::string& output : {outputs.image, outputs.depth, outputs.ids})
-        check_folder_of(output);
-    check_spares_textures(outputs.image, shot.scene);
-    check_spares(outputs.image, settings.environment_file);
-    if (outputs.image != kStandardOutput) shot.options.color = color_output_for(outputs.image);
-    if (!outputs.depth.empty() || !outputs.ids.empty()) {
-        shot.options.surfaces = SurfaceOutput::pixel_centers;
-    }
-    const Frame frame = renderer.render(shot.scene, shot.camera, shot.options);
-    write_image(frame, outputs.image);
-    if (!outputs.depth.empty()) save_depth(frame, outputs.depth);
-    if (!outputs.ids.empty()) save_ids(frame, outputs.ids);
+Shard parse_shard(Text text) {
+    const std::size_t slash = text.find('/');
+    const auto first = to_number<std::uint64_t>(text.substr(0, slash));
+    const auto step = to_number<std::uint64_t>(text.substr(slash + 1));
+    if (!first || !step || *first >= *step) expected("K/N, with K from 0 to N - 1", text);
+    return {*first, *step};
 }
 
-/// Wrong usage stops everything before any work. After that, a bad input stops only itself.
-Status render_all(Arguments& arguments) {
-    OutputClaims claims;
-    std::vector<Outputs> outputs;
-    outputs.reserve(arguments.inputs.size());
-    for (const std::string& input : arguments.inputs) {
-        outputs.push_back(claim_outputs(arguments.patterns, input, claims));
-    }
-    arguments.settings.renderer.backend = parse_backend(arguments.backend);
-    Renderer renderer(arguments.settings.renderer);
+void add_output_options(CLI::App& command, Request& request) {
+    const Group group{command, "Outputs, in whose names {model} and {frame:04} expand"};
+    OutputPatterns& patterns = request.patterns;
+    group.add("-o,--output", "FILE",
+              "A .png, .jpg, .webp, .exr, .gif or .mp4, or - for PNG on standard output "
+              "[the script's, else {model}.png]",
+              into(patterns.image));
+    group.add("--depth", "FILE", "Distances along the view axis: .npy, .exr or a 16-bit .png",
+              into(patterns.depth));
+    group.add("--normals", "FILE", "Unit normals in world space, likewise", into(patterns.normals));
+    group.add("--ids", "FILE", "Instance numbers, likewise", into(patterns.ids));
+    group.add("--depth-scale", "N", "A depth PNG's steps in one unit [1000]",
+              into(request.depth_scale, parse_limit<double>));
+    group.add("--legend", "FILE", "A .json of the node path for each id", into(patterns.legend));
+    group.add("--write-nerf", "FILE", "The poses, as a NeRF transforms.json", into(patterns.nerf));
+    group.add("--write-opencv", "FILE", "The poses, as a .json of OpenCV's K, R and t",
+              into(patterns.opencv));
+}
 
-    Status worst = Status::done;
-    for (std::size_t job = 0; job < outputs.size(); ++job) {
-        worst = std::max(worst, reporting_errors([&] {
-                             render_one(arguments.inputs[job], outputs[job], arguments.settings,
-                                        renderer, claims);
-                             return Status::done;
-                         }));
+void add_job_options(CLI::App& command, Request& request) {
+    const Group group{command, "Sequences and batches"};
+    SequenceSettings& sequence = request.sequence;
+    group.add("--turntable", "N", "N views round the up axis",
+              into(sequence.turntable, parse_frame_count));
+    group.add("--frames", "N", "Play the animation for N frames, from --time on",
+              into(sequence.frames, parse_frame_count));
+    group.add("--fps", "N", "Frames a second; alone, plays the whole animation [30]",
+              into(sequence.frames_per_second, parse_limit<double>));
+    group
+        .add("--cameras", "FILE", "A .json of poses, in NeRF's or OpenCV's form",
+             into(sequence.cameras_file))
+        ->excludes("--turntable", "--camera", "--eye", "--target", "--up", "--azimuth",
+                   "--elevation", "--fov", "--ortho", "--intrinsics");
+    group.add("--shard", "K/N", "Every Nth job, starting at K, from 0",
+              into(request.shard, parse_shard));
+    group.add_flag("--skip-existing", "Write only the files that are not there yet",
+                   request.skips_existing);
+}
+
+void read_cameras(SequenceSettings& sequence, const Settings& settings) {
+    LoadOptions options = settings.scene.load;
+    options.size = settings.render.size;
+    sequence.cameras = load_cameras(sequence.cameras_file, options);
+    for (CameraPose& pose : sequence.cameras) {
+        pose.size = settings.render.size.value_or(pose.size);
+        set_range(pose.camera.lens, settings.camera.range);
     }
-    return worst;
+    if (sequence.frames > std::ssize(sequence.cameras)) {
+        throw InputError(fmt::format("{}: --frames is {}, but the file has {} poses",
+                                     sequence.cameras_file, *sequence.frames,
+                                     sequence.cameras.size()));
+    }
 }
 
 }  // namespace
 
 Action define_render(CLI::App& command) {
-    const auto arguments = std::make_shared<Arguments>();
-    command.add_option("INPUT", arguments->inputs, "Models or scene scripts")
+    const auto request = std::make_shared<Request>();
+    command.add_option("INPUT", request->inputs, "Models, scene scripts, or folders of them")
         ->required()
         ->take_all()
         ->type_name("");
-    command
-        .add_option("-o,--output", arguments->patterns.image,
-                    "A .png, .jpg, .webp or .exr, or - for a PNG on standard output "
-                    "[the script's, else {model}.png]")
-        ->type_name("FILE");
-    command
-        .add_option("--depth", arguments->patterns.depth, "A .npy of distances along the view axis")
-        ->type_name("FILE");
-    command.add_option("--ids", arguments->patterns.ids, "A .npy of instance numbers")
-        ->type_name("FILE");
-    add_shared_options(command, arguments->settings);
-    command
-        .add_option("--backend", arguments->backend,
-                    "auto, reference, cpu, cuda or cuda-emulated [auto]")
-        ->type_name("NAME")
-        ->group("Machine");
-    return [arguments] { return render_all(*arguments); };
+    add_output_options(command, *request);
+    add_shared_options(command, request->settings);
+    Group{command, "Machine"}.add("--backend", "NAME",
+                                  "auto, reference, cpu, cuda or cuda-emulated [auto]",
+                                  into(request->settings.renderer.backend, parse_backend));
+    add_job_options(command, *request);
+    return [request, &command] {
+        if (command.count("--cameras") > 0) read_cameras(request->sequence, request->settings);
+        return render_all(*request);
+    };
 }
 
 }  // namespace rastrum::cli

@@ -1,6 +1,5 @@
 #include "cli/settings.hpp"
 
-#include <charconv>
 #include <cmath>
 
 #include <CLI/CLI.hpp>
@@ -11,32 +10,10 @@
 #include <rastrum/load.hpp>
 
 #include "cli/console.hpp"
+#include "cli/options.hpp"
 
 namespace rastrum::cli {
 namespace {
-
-using Text = const std::string&;
-
-template <class Number>
-std::optional<Number> to_number(std::string text) {
-    CLI::detail::trim(text);
-    if (text.starts_with('+')) text.erase(0, 1);
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc{} || *end != '\0' || !std::isfinite(value)) return std::nullopt;
-    return value;
-}
-
-[[noreturn]] void expected(std::string_view what, Text text) {
-    throw InputError(fmt::format("expected {}, not '{}'", what, text));
-}
-
-template <class Number = double>
-Number number_where(Text text, std::string_view what, const auto& accept) {
-    const std::optional<Number> value = to_number<Number>(text);
-    if (!value || !accept(*value)) expected(what, text);
-    return *value;
-}
 
 double parse_number(Text text) {
     return number_where(text, "a number", [](double) { return true; });
@@ -69,15 +46,30 @@ int parse_threads(Text text) {
                              [](int count) { return count >= 0 && count <= 1024; });
 }
 
-Vec3 parse_point(Text text) {
+int parse_device(Text text) {
+    return number_where<int>(text, "a card's number, from 0", [](int card) { return card >= 0; });
+}
+
+std::vector<double> parse_list(Text text, std::size_t count, std::string_view what) {
     std::vector<double> numbers;
     for (Text part : CLI::detail::split(text, ',')) {
         const auto number = to_number<double>(part);
-        if (!number) expected("three numbers X,Y,Z", text);
+        if (!number) expected(what, text);
         numbers.push_back(*number);
     }
-    if (numbers.size() != 3) expected("three numbers X,Y,Z", text);
+    if (numbers.size() != count) expected(what, text);
+    return numbers;
+}
+
+Vec3 parse_point(Text text) {
+    const std::vector<double> numbers = parse_list(text, 3, "three numbers X,Y,Z");
     return {numbers[0], numbers[1], numbers[2]};
+}
+
+Intrinsics parse_intrinsics(Text text) {
+    const std::vector<double> numbers = parse_list(text, 4, "four numbers FX,FY,CX,CY");
+    if (std::min(numbers[0], numbers[1]) <= 0) expected("focal lengths above 0", text);
+    return {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
 Size parse_size(Text text) {
@@ -121,43 +113,6 @@ double parse_exposure(Text text) {
 
 GrDialect parse_dialect(Text text) { return parse_choice<GrDialect>(text, {"auto", "old", "new"}); }
 
-template <class Number>
-Number parse_limit(Text text) {
-    return number_where<Number>(text, "a number above 0", [](Number value) { return value > 0; });
-}
-
-/// Declares options under one heading of the help.
-struct Group {
-    CLI::App& command;
-    const char* heading;
-
-    CLI::Option* add(const char* name, const char* value_name, const char* help,
-                     const std::function<void(Text)>& store) const {
-        const auto store_naming_errors = [name, store](Text text) {
-            try {
-                store(text);
-            } catch (const InputError& error) {
-                throw InputError(fmt::format("{}: {}", name, error.what()));
-            }
-        };
-        return command.add_option_function<std::string>(name, store_naming_errors, help)
-            ->type_name(value_name)
-            ->group(heading);
-    }
-
-    CLI::Option* add_flag(const char* name, const char* help, bool& target) const {
-        return command.add_flag(name, target, help)->group(heading);
-    }
-};
-
-std::function<void(Text)> into(auto& target, auto parse) {
-    return [&target, parse](Text text) { target = parse(text); };
-}
-
-std::function<void(Text)> into(auto& target) {
-    return [&target](Text text) { target = text; };
-}
-
 void add_camera_options(CLI::App& command, CameraSettings& camera) {
     const Group group{command, "Camera"};
     group.add("--camera", "NAME", "A camera's name or index, or auto [the file's first, else auto]",
@@ -184,6 +139,10 @@ void add_camera_options(CLI::App& command, CameraSettings& camera) {
                  camera.ortho_height = parse_ortho(text);
              })
         ->excludes(fov);
+    group
+        .add("--intrinsics", "FX,FY,CX,CY", "OpenCV's pinhole; the first pixel's centre is 0,0",
+             into(camera.intrinsics, parse_intrinsics))
+        ->excludes("--fov", "--ortho");
     group.add("--near", "D", "Cut off what is nearer", into(camera.range.near, parse_number));
     group.add("--far", "D", "Cut off what is further", into(camera.range.far, parse_number));
 }
@@ -263,6 +222,7 @@ void add_shared_options(CLI::App& command, Settings& settings) {
     group.add("--threads", "N", "[all cores]", into(settings.renderer.threads, parse_threads));
     group.add("--simd", "NAME", "auto, avx512, avx2, neon or scalar [auto]",
               into(settings.renderer.simd, parse_simd));
+    group.add("--device", "N", "Which CUDA card [0]", into(settings.renderer.device, parse_device));
 }
 
 void add_backends_option(CLI::App& command, std::vector<std::string>& names) {

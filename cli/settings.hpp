@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include <rastrum/intrinsics.hpp>
 #include <rastrum/load_options.hpp>
 #include <rastrum/render_options.hpp>
 #include <rastrum/renderer.hpp>
@@ -26,6 +27,7 @@ struct CameraSettings {
     std::optional<Angle> fov_y, azimuth, elevation;
     bool orthographic = false;
     std::optional<double> ortho_height;
+    std::optional<Intrinsics> intrinsics;
     DepthRange range;
 };
 
@@ -40,7 +42,7 @@ struct Settings {
 
 /// Parsing writes into the settings, which must outlive it.
 void add_scene_options(CLI::App& command, SceneSettings& settings);
-/// Those above, and the camera's, the image's, the look's, `--threads` and `--simd`. Not
+/// Those above, and the camera's, the image's, the look's, and the machine's but for
 /// `--backend`.
 void add_shared_options(CLI::App& command, Settings& settings);
 /// `--backends a,b`. The list is replaced when the option is given.

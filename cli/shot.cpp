@@ -11,25 +11,13 @@ namespace {
 
 double length(Vec3 vector) { return std::hypot(vector.x, vector.y, vector.z); }
 
-/// Nothing when the automatic camera is wanted.
-std::optional<Camera> file_camera(const Scene& scene, const CameraSettings& settings) {
-    if (settings.name == "auto") return std::nullopt;
-    const bool aimed = settings.azimuth || settings.elevation;
-    if (settings.name && aimed) {
-        throw InputError("--azimuth and --elevation turn only the automatic camera");
-    }
-    const std::vector<NamedCamera> cameras = placed_cameras(scene);
-    if (settings.name) return cameras[choose_named(cameras, *settings.name, "camera")].camera;
-    if (cameras.empty() || aimed) return std::nullopt;
-    return cameras.front().camera;
-}
-
-Camera framed_camera(const Scene& scene, Size size, const CameraSettings& settings) {
+Framing framing_of(Size size, const CameraSettings& settings) {
     Framing framing{.up = settings.up};
     framing.azimuth = settings.azimuth.value_or(framing.azimuth);
     framing.elevation = settings.elevation.value_or(framing.elevation);
     if (settings.fov_y || settings.orthographic) framing.fov_y = settings.fov_y;
-    return auto_camera(scene, size, framing);
+    if (settings.intrinsics) framing.fov_y = lens_from_intrinsics(*settings.intrinsics, size).fov_y;
+    return framing;
 }
 
 /// Seen from straight above, the model's front is at the bottom of the image.
@@ -67,6 +55,20 @@ DepthRange* range_of(Lens& lens) {
     return nullptr;
 }
 
+}  // namespace
+
+std::optional<Camera> file_camera(const Scene& scene, const CameraSettings& settings) {
+    if (settings.name == "auto") return std::nullopt;
+    const bool aimed = settings.azimuth || settings.elevation;
+    if (settings.name && aimed) {
+        throw InputError("--azimuth and --elevation turn only the automatic camera");
+    }
+    const std::vector<NamedCamera> cameras = placed_cameras(scene);
+    if (settings.name) return cameras[choose_named(cameras, *settings.name, "camera")].camera;
+    if (cameras.empty() || aimed) return std::nullopt;
+    return cameras.front().camera;
+}
+
 void set_range(Lens& lens, const DepthRange& wanted) {
     if (!wanted.near && !wanted.far) return;
     DepthRange* const range = range_of(lens);
@@ -85,25 +87,22 @@ void set_range(Lens& lens, const DepthRange& wanted) {
     }
 }
 
-auto naming_errors(const std::filesystem::path& path, const auto& action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-    }
+Camera choose_camera(const Scene& scene, Size size, const CameraSettings& settings) {
+    return choose_camera(scene, size, settings,
+                         [&](const Framing& framing) { return auto_camera(scene, size, framing); });
 }
 
-}  // namespace
-
-Camera choose_camera(const Scene& scene, Size size, const CameraSettings& settings) {
+Camera choose_camera(const Scene& scene, Size size, const CameraSettings& settings,
+                     const std::function<Camera(const Framing&)>& fit) {
     const std::optional<Camera> own = file_camera(scene, settings);
-    Camera camera = own ? *own : settings.eye ? Camera{} : framed_camera(scene, size, settings);
+    Camera camera = own ? *own : settings.eye ? Camera{} : fit(framing_of(size, settings));
     if (settings.eye || settings.target || (own && settings.up)) {
         camera.view_from_world = aimed_view(scene, camera.view_from_world, settings);
     }
     // The file's near and far planes suit only the place and the lens that it gave its camera.
     if (DepthRange* range = range_of(camera.lens); range != nullptr && settings.eye) *range = {};
     if (settings.fov_y) camera.lens = Perspective{*settings.fov_y};
+    if (settings.intrinsics) camera.lens = lens_from_intrinsics(*settings.intrinsics, size);
     if (settings.orthographic) {
         camera.lens =
             Orthographic{settings.ortho_height ? *settings.ortho_height
@@ -113,29 +112,36 @@ Camera choose_camera(const Scene& scene, Size size, const CameraSettings& settin
     return camera;
 }
 
+std::optional<std::size_t> choose_animation(const Scene& scene, const SceneSettings& settings) {
+    if (settings.animation)
+        return choose_named(scene.animations(), *settings.animation, "animation");
+    if (scene.animations().empty()) return std::nullopt;
+    return 0;
+}
+
 Scene load_posed(const std::filesystem::path& path, const SceneSettings& settings) {
     Scene scene = load(path, settings.load);
-    if (scene.animations().empty() && !settings.animation) return scene;
-    const std::size_t animation = naming_errors(path, [&] {
-        return settings.animation
-                   ? choose_named(scene.animations(), *settings.animation, "animation")
-                   : 0;
-    });
-    scene.pose(animation, settings.seconds);
+    const auto animation = naming_errors(path, [&] { return choose_animation(scene, settings); });
+    if (animation) scene.pose(*animation, settings.seconds);
     return scene;
 }
 
-Shot load_shot(const std::filesystem::path& path, const Settings& settings) {
+Shot load_without_camera(const std::filesystem::path& path, const Settings& settings) {
     SceneSettings scene_settings = settings.scene;
     scene_settings.load.size = settings.render.size;
     scene_settings.load.threads = settings.renderer.threads;
     Shot shot{load_posed(path, scene_settings), {}, settings.render};
-    const Size size =
+    shot.options.size =
         shot.options.size.value_or(shot.scene.presentation.size.value_or(kDefaultSize));
-    shot.options.size = size;
-    shot.camera =
-        naming_errors(path, [&] { return choose_camera(shot.scene, size, settings.camera); });
-    if (settings.edges) naming_errors(path, [&] { add_edges(shot.scene, shot.camera, size); });
+    return shot;
+}
+
+Shot load_shot(const std::filesystem::path& path, const Settings& settings) {
+    Shot shot = load_without_camera(path, settings);
+    naming_errors(path, [&] {
+        shot.camera = choose_camera(shot.scene, *shot.options.size, settings.camera);
+        if (settings.edges) add_edges(shot.scene, shot.camera, *shot.options.size);
+    });
     return shot;
 }
 

@@ -1,6 +1,10 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+
+#include <rastrum/auto_camera.hpp>
+#include <rastrum/error.hpp>
 
 #include "cli/settings.hpp"
 
@@ -13,12 +17,30 @@ struct Shot {
     RenderOptions options;
 };
 
+/// Runs `action`, and puts the path before the cause of its InputError.
+auto naming_errors(const std::filesystem::path& path, const auto& action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        throw InputError(path.string() + ": " + error.what());
+    }
+}
+
+std::optional<std::size_t> choose_animation(const Scene& scene, const SceneSettings& settings);
 /// Loads a scene and poses it.
 Scene load_posed(const std::filesystem::path& path, const SceneSettings& settings);
+Shot load_without_camera(const std::filesystem::path& path, const Settings& settings);
 
+/// Nothing when the automatic camera is wanted.
+std::optional<Camera> file_camera(const Scene& scene, const CameraSettings& settings);
+/// Applies `--near` and `--far`.
+void set_range(Lens& lens, const DepthRange& wanted);
 Camera choose_camera(const Scene& scene, Size size, const CameraSettings& settings);
+/// The same, where `fit` makes the automatic camera.
+Camera choose_camera(const Scene& scene, Size size, const CameraSettings& settings,
+                     const std::function<Camera(const Framing&)>& fit);
 
-/// Both of the above, and the edges if they are asked for.
+/// The posed scene, its camera, and the edges if they are asked for.
 Shot load_shot(const std::filesystem::path& path, const Settings& settings);
 
 }  // namespace rastrum::cli
