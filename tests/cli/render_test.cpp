@@ -91,6 +91,20 @@ TEST_CASE("depth shows which camera and which moment were drawn", "[cli]") {
     CHECK(centre_of_9x9<std::uint32_t>(place.read("i.npy")) == 1);
 }
 
+TEST_CASE("a glTF animation plays frame by frame, and its shards equal one run", "[cli]") {
+    const Workplace place;
+    place.write("m.gltf", kAnimated);
+    place.write("m.bin", bytes_of<float>({0, 0, 0, 2, 0, 0, 0, 3, 0, 0, 2, 0, 0, 0, 0, 0, -2}));
+    const std::string options = "m.gltf --size 9x9 --time 0.5 --fps 2 -o - --depth ";
+    REQUIRE(place.run(options + "'d/{frame}.npy'").status == 0);
+    REQUIRE(place.names_in("d") == "0.npy 1.npy 2.npy ");
+    CHECK(centre_of_9x9<float>(place.read("d/0.npy")) == Approx(4.5));
+    CHECK(centre_of_9x9<float>(place.read("d/2.npy")) == Approx(5.5));
+    for (const char* shard : {"1/2", "0/2"})
+        CHECK(place.run(options + "'e/{frame}.npy' --shard " + shard).status == 0);
+    CHECK(place.files_in("e") == place.files_in("d"));
+}
+
 TEST_CASE("a dash writes the PNG to standard output", "[cli]") {
     const Workplace place;
     REQUIRE(place.run("square.obj --size 8x8 --background '#102030' -o a.png").status == 0);
@@ -133,8 +147,22 @@ TEST_CASE("a mistake gives one line and its status, and leaves the output alone"
         {"square.obj --animation 0", 2, "there is no animation '0'"},
         {"square.obj --backend gpu", 2, "unknown backend 'gpu'"},
         {"square.obj --colour", 2, "--colour"},
-        {"square.obj --depth d.png", 2, "must end in .npy"},
-        {"square.obj -o a.gif", 2, "must end in .png"},
+        {"square.obj --depth d.jpg", 2, "must end in .npy"},
+        {"square.obj --depth a.png", 2, "two outputs of square.obj have this name"},
+        {"square.obj --legend l.txt", 2, "must end in .json"},
+        {"square.obj --turntable 3", 2, "a.png: all 3 frames would have this name"},
+        {"walk.lua --fps 5", 2, "a.png: all 5 frames would have this name"},
+        {"square.obj --turntable 0", 2, "--turntable: expected 1 to"},
+        {"square.obj --turntable 2 -o '{frame}.gif'", 2, "one file holds all the frames"},
+        {"square.obj --turntable 2 --fps 60 -o a.gif", 2, "a.gif: a GIF plays"},
+        {"square.obj --shard 2/2", 2, "--shard: expected K/N"},
+        {"square.obj --shard 1", 2, "--shard: expected K/N"},
+        {"square.obj --device -1", 2, "--device: expected"},
+        {"square.obj --intrinsics 0,1,2,3", 2, "--intrinsics: expected focal lengths above 0"},
+        {"square.obj --cameras bad.obj", 2, "bad.obj: parse error at line 1, column 1"},
+        {"square.obj --cameras c.json --eye 1,2,3", 2, "excludes"},
+        {"square.obj --size 20000x20000 -o a.webp", 2, "a side of a WebP is at most 16383"},
+        {"square.obj -o a.tif", 2, "must end in .png"},
         {"square.obj -o '{modle}.png'", 2, "only {model}"},
         {"square.obj -o absent/a.png", 3, "absent/a.png: cannot write"},
         {"square.obj --depth absent/d.npy", 3, "absent/d.npy: cannot write"},
