@@ -64,6 +64,14 @@ std::vector<Frame> Renderer::render_views(const Scene& scene, std::span<const Ca
     });
 }
 
+void Renderer::render_bands(const Scene& scene, const Camera& camera, const RenderOptions& options,
+                            int rows, const std::function<void(const Frame& band)>& take) {
+    state_->arena.execute([&] {
+        state_->prepare(scene, options);
+        state_->routine.draw_bands(scene.presentation, camera, options, rows, take);
+    });
+}
+
 BackendKind Renderer::backend() const { return state_->backend; }
 
 }  // namespace rastrum

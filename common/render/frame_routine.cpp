@@ -63,6 +63,12 @@ FrameStack allocate_frames(std::size_t pixels, const RenderOptions& options, Mem
     return stack;
 }
 
+bool needs_maps(const PreparedHierarchy& hierarchy, const Look& look, const FrameView& view) {
+    return !hierarchy.bounds.front().empty() &&
+           ((look.shadows && !view.lights.empty()) || look.ambient_occlusion || look.ground ||
+            (hierarchy.styles & style::kTransmissive) != 0);
+}
+
 }  // namespace
 
 /// The scene without its transmissive surfaces, before exposure and tone mapping.
@@ -106,29 +112,32 @@ void FrameRoutine::add_environment(const Look& look, FrameView& frame) {
     }
 }
 
+void FrameRoutine::add_maps(const Presentation& presentation, const Look& look, FrameView& view) {
+    const PreparedHierarchy& hierarchy = drawer_.scene().hierarchy();
+    if (!needs_maps(hierarchy, look, view)) return;
+    Stopwatch clock;
+    std::vector<StageTime> times = std::move(drawer_.times);
+    if (look.shadows && !view.lights.empty()) add_shadow_maps(drawer_, view);
+    if (look.ambient_occlusion) add_ambient_occlusion(drawer_, view);
+    if (look.ground) add_ground_shadow(drawer_, presentation.up, view);
+    if ((hierarchy.styles & style::kTransmissive) != 0)
+        view.set_image(ImageKind::backdrop, draw_backdrop(view));
+    add_time(times, "lighting", clock.lap());
+    drawer_.times = std::move(times);
+}
+
 void FrameRoutine::draw_lit(const Presentation& presentation, const Look& look,
                             std::span<FrameView> views, const Window& window,
                             const Outputs& outputs) {
-    const PreparedHierarchy& hierarchy = drawer_.scene().hierarchy();
     for (FrameView& view : views) add_environment(look, view);
-    const bool shadows = look.shadows && !views.front().lights.empty();
-    const bool backdrop = (hierarchy.styles & style::kTransmissive) != 0;
-    if (hierarchy.bounds.front().empty() ||
-        !(shadows || look.ambient_occlusion || look.ground || backdrop)) {
+    if (!needs_maps(drawer_.scene().hierarchy(), look, views.front())) {
         drawer_.draw(views, window, outputs);
         return;
     }
     // A view's own maps may be far larger than its frame, so only one view has them at a time.
     for (std::size_t index = 0; index < views.size(); ++index) {
         FrameView view = views[index];
-        Stopwatch clock;
-        std::vector<StageTime> times = std::move(drawer_.times);
-        if (shadows) add_shadow_maps(drawer_, view);
-        if (look.ambient_occlusion) add_ambient_occlusion(drawer_, view);
-        if (look.ground) add_ground_shadow(drawer_, presentation.up, view);
-        if (backdrop) view.set_image(ImageKind::backdrop, draw_backdrop(view));
-        add_time(times, "lighting", clock.lap());
-        drawer_.times = std::move(times);
+        add_maps(presentation, look, view);
         drawer_.draw(view, window, outputs.slice(index * area_of(window), area_of(window)));
     }
 }
@@ -136,9 +145,40 @@ void FrameRoutine::draw_lit(const Presentation& presentation, const Look& look,
 std::vector<Frame> FrameRoutine::draw(const Presentation& presentation,
                                       std::span<const Camera> cameras,
                                       const RenderOptions& options) {
-    const PreparedHierarchy& hierarchy = drawer_.scene().hierarchy();
-    std::vector<FrameView> views = views_of(hierarchy, presentation, cameras, options);
+    std::vector<FrameView> views =
+        views_of(drawer_.scene().hierarchy(), presentation, cameras, options);
     const Window window = window_of(views.front().view, options.region);
+    return draw_frames(views, window, options, [&](const Outputs& outputs) {
+        if (options.shading == Shading::automatic) {
+            draw_lit(presentation, options.look, views, window, outputs);
+        } else {
+            drawer_.draw(views, window, outputs);
+        }
+    });
+}
+
+void FrameRoutine::draw_bands(const Presentation& presentation, const Camera& camera,
+                              const RenderOptions& options, int rows,
+                              const std::function<void(const Frame&)>& take) {
+    if (rows < 1) throw InputError(fmt::format("a band needs a row, not {}", rows));
+    FrameView view = make_frame_view(drawer_.scene().hierarchy(), presentation, camera, options);
+    const Window whole = window_of(view.view, options.region);
+    if (options.shading == Shading::automatic) {
+        add_environment(options.look, view);
+        add_maps(presentation, options.look, view);
+    }
+    for (Window band = whole; band.y0 <= whole.y1; band.y0 = band.y1 + 1) {
+        band.y1 = band.y0 + std::min(rows - 1, whole.y1 - band.y0);
+        FrameView copy = view;
+        const auto paint = [&](const Outputs& outputs) { drawer_.draw(view, band, outputs); };
+        take(draw_frames({&copy, 1}, band, options, paint).front());
+    }
+}
+
+std::vector<Frame> FrameRoutine::draw_frames(std::span<FrameView> views, const Window& window,
+                                             const RenderOptions& options,
+                                             const std::function<void(const Outputs&)>& paint) {
+    const PreparedHierarchy& hierarchy = drawer_.scene().hierarchy();
     const FrameStack stack =
         allocate_frames(area_of(window) * views.size(), options, drawer_.memory());
     const bool second_draw =
@@ -146,11 +186,7 @@ std::vector<Frame> FrameRoutine::draw(const Presentation& presentation,
     const Outputs outputs{stack.color.data(), stack.linear.data(), nullptr,
                           second_draw ? Surfaces{} : stack.surfaces};
     drawer_.times.clear();
-    if (options.shading == Shading::automatic) {
-        draw_lit(presentation, options.look, views, window, outputs);
-    } else {
-        drawer_.draw(views, window, outputs);
-    }
+    paint(outputs);
     if (second_draw) {
         for (FrameView& view : views) {
             view = view_through(hierarchy, view.view_from_world, view.clip_from_view,

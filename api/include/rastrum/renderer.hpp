@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -62,6 +63,12 @@ public:
     /// it in one allocation.
     std::vector<Frame> render_views(const Scene& scene, std::span<const Camera> cameras,
                                     const RenderOptions& options = {});
+
+    /// Gives `take` the frame of `render` in bands of so many rows, from the top down, so that a
+    /// poster is never whole in memory. Shadows and other maps are drawn once. See `BandWriter`.
+    /// `take` must not use this renderer.
+    void render_bands(const Scene& scene, const Camera& camera, const RenderOptions& options,
+                      int rows, const std::function<void(const Frame& band)>& take);
 
     /// The backend that drew the last frame.
     BackendKind backend() const;
