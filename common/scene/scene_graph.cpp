@@ -75,7 +75,13 @@ Matrix4 SceneGraph::Pose::matrix() const {
 
 SceneGraph::Pose SceneGraph::pose(NodeId id) const {
     const auto stored = poses_.find(id);
-    return stored != poses_.end() ? stored->second : Pose::of(scene_.node(id).parent_from_node);
+    const Matrix4& matrix = scene_.node(id).parent_from_node;
+    if (stored == poses_.end()) return Pose::of(matrix);
+    if (stored->second.matrix() == matrix) return stored->second;
+    // Something else, such as an animation, has moved the node since.
+    Pose moved = Pose::of(matrix);
+    moved.joint = stored->second.joint;
+    return moved;
 }
 
 void SceneGraph::store(NodeId id, const Pose& changed, const Matrix4& matrix) {

@@ -5,6 +5,7 @@
 namespace rastrum {
 
 std::string SourceLine::says(std::string_view text) const {
+    if (file.empty()) return std::string(text);
     return line > 0 ? fmt::format("{}:{}: {}", file, line, text)
                     : fmt::format("{}: {}", file, text);
 }
