@@ -20,6 +20,12 @@ bool has_scene_suffix(const std::filesystem::path& path) {
     return suffix_of(path) == ".lua" || has_model_suffix(path);
 }
 
+NodeId load_into(Scene& scene, const std::filesystem::path& path, const LoadOptions& options) {
+    const NodeId top = scene.add_node(path.filename().string());
+    read_model({path, options, top, ModelParts::geometry}, scene);
+    return top;
+}
+
 Texture load_texture(const std::filesystem::path& path) {
     return open_image(Bytes::map_file(path), path.string());
 }

@@ -4,10 +4,10 @@
 
 #include <rastrum/shapes.hpp>
 
-#include "common/image/decoders.hpp"
 #include "common/math/narrow.hpp"
 #include "common/math/triangulate.hpp"
 #include "scenes/lua/bindings.hpp"
+#include "scenes/readers/import.hpp"
 
 namespace rastrum::lua {
 namespace {
@@ -194,7 +194,8 @@ MaterialId add_material(Script& script, Material material, const std::string& te
         const TextureId id =
             shared(script, script.textures, script.files.find(texture).string(), [&] {
                 const std::filesystem::path file = script.files.find(texture);
-                return script.scene.add_texture(open_image(Bytes::map_file(file), file.string()));
+                return script.scene.add_texture(
+                    open_texture(Bytes::map_file(file), file.string(), script.options));
             });
         material.base_color_map = TextureMap{id};
         if (material.alpha_mode == AlphaMode::opaque) material.alpha_mode = AlphaMode::mask;

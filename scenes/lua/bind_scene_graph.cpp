@@ -133,7 +133,9 @@ Part make_camera(Script& script, Call& call) {
 }
 
 Part load_model(Script& script, Call& call) {
-    LoadOptions options{.strict = script.options.strict, .threads = script.options.threads};
+    LoadOptions options{.strict = script.options.strict,
+                        .threads = script.options.threads,
+                        .copies_textures = script.options.copies_textures};
     options.on_warning = [&](const std::string& message) { script.warn(message); };
     return script.graph.part(script.load_model(call.next().text(), script.scene, options));
 }

@@ -25,6 +25,10 @@ bool has_extent(const Mesh& mesh) {
 
 }  // namespace
 
+Texture open_texture(const Bytes& file, const std::string& name, const LoadOptions& options) {
+    return open_image(options.copies_textures ? Bytes::own(std::string(file.text())) : file, name);
+}
+
 Import::Import(const ModelRequest& request, Scene& scene)
     : request_(request), scene_(scene), finder_(request.may_open) {
     if (request.may_open && !request.may_open(path())) {
@@ -75,7 +79,7 @@ std::optional<TextureId> Import::texture_file(const std::string& spelling,
         const std::filesystem::path found = find(spelling, folder);
         if (!textures_.contains(found)) {
             const TextureId id =
-                scene_.add_texture(open_image(Bytes::map_file(found), found.string()));
+                scene_.add_texture(open_texture(Bytes::map_file(found), found.string(), options()));
             textures_.emplace(found, id);
         }
         return textures_.at(found);
@@ -87,7 +91,7 @@ std::optional<TextureId> Import::texture_file(const std::string& spelling,
 
 std::optional<TextureId> Import::embedded_texture(const Bytes& image, const std::string& name) {
     try {
-        return scene_.add_texture(open_image(image, path().string() + ": " + name));
+        return scene_.add_texture(open_texture(image, path().string() + ": " + name, options()));
     } catch (const InputError& error) {
         warn(FileError(error.what()));
         return std::nullopt;

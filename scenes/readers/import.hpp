@@ -21,6 +21,9 @@ struct FileError : InputError {
         : InputError(file.string() + ": " + cause) {}
 };
 
+/// `open_image`, on a copy of the bytes where the options ask for one.
+Texture open_texture(const Bytes& file, const std::string& name, const LoadOptions& options);
+
 /// The reading of one model: the scene that it goes into, its files and its warnings.
 /// Only the thread that made it may use it.
 class Import {

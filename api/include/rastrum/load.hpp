@@ -14,6 +14,10 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 /// Whether the suffix is one that `load` reads.
 bool has_scene_suffix(const std::filesystem::path& path);
 
+/// Reads a model into a new node that has no parent, without its cameras, lights and animations.
+/// After an InputError the scene draws what it did before.
+NodeId load_into(Scene& scene, const std::filesystem::path& path, const LoadOptions& options = {});
+
 /// Reads a PNG, JPEG, WebP, TGA, BMP, GIF, PSD or PNM file. Throws InputError.
 Image load_image(const std::filesystem::path& path);
 

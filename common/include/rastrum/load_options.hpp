@@ -42,6 +42,10 @@ struct LoadOptions {
     int threads = 0;  ///< 0 is all cores.
 
     ScriptOptions script;  ///< For Lua scenes.
+
+    /// A texture is read from its file when a frame needs it, so the file may be deleted but not
+    /// rewritten while the scene lives. With this it may be, at the cost of a copy of its bytes.
+    bool copies_textures = false;
 };
 
 }  // namespace rastrum
