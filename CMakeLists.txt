@@ -4,6 +4,7 @@ project(rastrum VERSION 0.1.0 LANGUAGES C CXX
 
 option(RASTRUM_CUDA "Build the CUDA backend where a toolkit is found" ON)
 option(RASTRUM_PROGRAM "Build the command line" ${PROJECT_IS_TOP_LEVEL})
+option(RASTRUM_PYTHON "Build the Python module; Python_EXECUTABLE must have nanobind" OFF)
 option(RASTRUM_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RASTRUM_INSTALL "Make the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(RASTRUM_WERROR "Fail on the compiler's warnings" ${PROJECT_IS_TOP_LEVEL})
@@ -23,6 +24,10 @@ add_subdirectory(api)
 if(RASTRUM_PROGRAM OR RASTRUM_TESTS)
     add_subdirectory(bench)
     add_subdirectory(cli)
+endif()
+
+if(RASTRUM_PYTHON)
+    add_subdirectory(api/python)
 endif()
 
 if(RASTRUM_INSTALL)

@@ -15,11 +15,12 @@ os.environ.setdefault("EGL_PLATFORM", "surfaceless")
 import numpy as np
 import pyrender
 import trimesh
+from numpy.typing import NDArray
 from PIL import Image
 
 
-def load_scenes(path):
-    """The lit model, and one whose vertex colours are its normals: pyrender has no pass for them."""
+def load_scenes(path: str) -> tuple[pyrender.Scene, pyrender.Scene]:
+    """The lit model, and one coloured by its normals: pyrender has no pass for them."""
     lit = pyrender.Scene(bg_color=[0.29, 0.29, 0.29, 1], ambient_light=[0.3] * 3)
     normals = pyrender.Scene(bg_color=[0, 0, 0, 0])
     model = trimesh.load(path, force="scene")
@@ -37,12 +38,12 @@ def load_scenes(path):
     return lit, normals
 
 
-def save_picture(color, path):
+def save_picture(color: NDArray[np.uint8], path: Path) -> None:
     Image.fromarray(color).save(path, compress_level=1)
 
 
-def main(job, model, transforms, folder):
-    poses, folder = json.loads(Path(transforms).read_text()), Path(folder)
+def main(job: str, model: str, transforms: str, output: str) -> None:
+    poses, folder = json.loads(Path(transforms).read_text()), Path(output)
     lit, normals = load_scenes(model)
     for scene in lit, normals:
         scene.add(pyrender.PerspectiveCamera(poses["camera_angle_y"]))
