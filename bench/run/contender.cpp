@@ -67,8 +67,8 @@ std::unique_ptr<Contender> make_contender(const std::string& name, RendererOptio
         return std::make_unique<OwnContender>(options_named(name, renderer), scene, options);
     void* module = dlopen(peer_module().c_str(), RTLD_NOW);
     if (module == nullptr) {
-        throw BackendError(fmt::format("{} cannot run: it needs rastrum_peers.so and EGL ({})",
-                                       name, dlerror()));
+        throw BackendError(
+            fmt::format("{} cannot run: it needs rastrum_peers.so and EGL ({})", name, dlerror()));
     }
     const auto make =
         reinterpret_cast<decltype(&rastrum_make_peer)>(dlsym(module, "rastrum_make_peer"));
