@@ -1,4 +1,4 @@
-set(host_sources cuda_backend.cpp device_lighting.cpp device_scene.cpp)
+file(GLOB host_sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cu)
 
 if(RASTRUM_CUDA)
@@ -33,5 +33,4 @@ target_link_libraries(rastrum_cuda PUBLIC rastrum_common)
 
 # The emulator builds the same files as C++. A source's language is set for each folder, so its
 # target is made in a folder of its own.
-list(TRANSFORM host_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 add_subdirectory(emulator)

@@ -1,13 +1,14 @@
-/// Owns the device's memory, and queues the kernels of a frame. An opaque frame waits for the
-/// device once, at its end.
+/// Queues the kernels of a frame. An opaque frame waits for the device once, at its end.
 
 #include "cuda/cuda_backend.hpp"
 
 #include <algorithm>
 
 #include "common/support/parallel.hpp"
+#include "cuda/device_batch.hpp"
 #include "cuda/device_lighting.hpp"
 #include "cuda/device_scene.hpp"
+#include "cuda/device_targets.hpp"
 #include "cuda/kernels/launches.hpp"
 
 namespace rastrum::RASTRUM_GPU {
@@ -21,10 +22,34 @@ constexpr std::uint32_t kLeastSlotsPerMultiprocessor = 1024;
 /// The counts of the four queues, and then the total of the fragment lists.
 constexpr std::size_t kQueueCounters = 4, kCounters = 5;
 
+using Calls = std::span<const DrawCall>;
+
+/// What draws need on the device besides the scene. It grows to fit the largest.
+struct Scratch {
+    DeviceBatch batch;
+    DeviceLighting lighting;
+    DeviceTargets targets;
+    Buffer<DeviceView> staged_views;
+    DeviceArray<DeviceView> views;
+    DeviceArray<SlotOwner> slot_owners;
+    DeviceArray<std::uint64_t> counters;
+    DeviceArray<ClusterJob> plain_clusters, other_clusters;
+    DeviceArray<TriangleJob> triangles;
+    DeviceArray<CellJob> cells;
+    DeviceArray<float> wave_depths, pyramid;
+    DeviceArray<std::uint32_t> list_counts, list_starts;
+    DeviceArray<BlendedFragment> fragments;
+};
+
+std::int32_t styles_drawn(const DrawCall& call) {
+    return call.scene.hierarchy().styles & ~(call.skipped_styles | call.frame.styles.cleared);
+}
+
 class CudaBackend final : public Backend {
 public:
     CudaBackend(int device_index, const Tuning& tuning)
         : device_(device_index, tuning),
+          pinned_(device_.pinned_allocator()),
           queue_capacity_(tuning.queue_capacity != 0
                               ? tuning.queue_capacity
                               : kQueueEntriesPerMultiprocessor * device_.multiprocessors()),
@@ -33,101 +58,135 @@ public:
                   ? tuning.fragment_capacity
                   : std::min<std::size_t>(device_.memory_bytes() / 8 / sizeof(BlendedFragment),
                                           INT32_MAX)),
-          occlusion_culling_(tuning.occlusion_culling) {}
+          occlusion_culling_(tuning.occlusion_culling),
+          graphs_(tuning.graphs) {}
 
     void upload(const PreparedScene& scene) override {
         device_.activate();
-        scene_.update(device_, scene);
+        try {
+            scene_.update(device_, scene);
+        } catch (const OutOfDeviceMemory&) {
+            release_memory();
+            scene_.update(device_, scene);
+        }
     }
+
+    void draw(const DrawCall& call) override { draw_calls({&call, 1}); }
+
+    /// A view that has enough clusters for waves fills the card alone.
+    void draw_together(Calls calls) override {
+        if (takes_waves(calls.front().scene.hierarchy().cluster_count)) {
+            Backend::draw_together(calls);
+        } else {
+            draw_calls(calls);
+        }
+    }
+
+    BatchPlanner::Progress early_upload() override { return scratch_.batch.early_upload(device_); }
 
     Allocator host_allocator() const override { return device_.pinned_allocator(); }
 
-    void draw(const DrawCall& call) override {
-        device_.mark(nullptr);
-        const DeviceDraw draw = upload_batch(call);
-        device_.mark("upload");
-        draw_window(call, draw, call.window);
-        device_.finish(call.times);
+    void release_memory() override {
+        std::vector<StageTime> unused;
+        device_.finish(unused);
+        scratch_ = {};
+        queue_capacity_ = divide_up(queue_capacity_, 2U);
+        fragment_capacity_ = divide_up(fragment_capacity_, std::size_t{2});
     }
 
 private:
-    DeviceDraw upload_batch(const DrawCall& call) {
-        const Batch& batch = call.batch;
-        const auto count = static_cast<std::size_t>(batch.count);
-        DeviceDraw draw{.data = {call.frame.view, scene_.data(),
-                                 instances_.assign(device_, {batch.instances.data(), count})}};
-        draw.data.view.lighting = lighting_.update(device_, call.frame);
-        draw.skipped_styles = call.skipped_styles;
-        draw.batch = {draw.data.instances,
-                      first_slots_.assign(device_, {batch.first_slots.data(), count + 1}),
-                      batch.count};
-        draw.slot_end = batch.slot_end();
-        draw.slot_owners = slot_owners_.reserve(device_, draw.slot_end);
+    bool takes_waves(std::uint64_t slots) const {
+        return occlusion_culling_ &&
+               slots >= std::uint64_t{kLeastSlotsPerMultiprocessor} * device_.multiprocessors();
+    }
 
-        std::uint64_t* counters = counters_.reserve(device_, kCounters);
-        draw.plain_clusters = {plain_clusters_.reserve(device_, draw.slot_end), counters,
-                               draw.slot_end};
-        draw.other_clusters = {other_clusters_.reserve(device_, draw.slot_end), counters + 1,
-                               draw.slot_end};
-        draw.triangles = {triangles_.reserve(device_, queue_capacity_), counters + 2,
+    void draw_calls(Calls calls) {
+        device_.mark(nullptr);
+        const DeviceDraw draw = start(calls);
+        device_.mark("upload");
+        if (calls.size() == 1) {
+            draw_in_parts(calls.front(), draw, calls.front().window);
+        } else if (!try_window(calls.front(), draw, calls.front().window)) {
+            draw_calls(calls.first(calls.size() / 2));
+            draw_calls(calls.subspan(calls.size() / 2));
+        }
+        device_.finish(calls.front().times);
+    }
+
+    ShadingData shading_data(Calls calls, std::size_t view) const {
+        ShadingData data{calls[view].frame.view, scene_.data(), scratch_.batch.data().instances};
+        scratch_.lighting.redirect(data.view.lighting, view);
+        return data;
+    }
+
+    const DeviceView* upload_views(Calls calls) {
+        constexpr std::size_t kGrain = 64;
+        scratch_.staged_views = {};
+        scratch_.staged_views = pinned_.take<DeviceView>(calls.size());
+        parallel_each(calls.size(), kGrain, [&](std::size_t view) {
+            scratch_.staged_views[view] = {shading_data(calls, view),
+                                           make_id(scratch_.batch.slots_before(view), 0)};
+        });
+        return scratch_.views.assign(device_, scratch_.staged_views);
+    }
+
+    DeviceDraw start(Calls calls) {
+        scratch_.batch.upload(device_, calls, pinned_);
+        scratch_.lighting.update(device_, calls);
+        const std::uint32_t slots = scratch_.batch.slot_end();
+        DeviceDraw draw{shading_data(calls, 0), scratch_.batch.data(), slots};
+        draw.view_count = static_cast<std::int32_t>(calls.size());
+        if (calls.size() > 1 || has_any(styles_drawn(calls.front()), style::kBlended))
+            draw.views = upload_views(calls);
+        draw.skipped_styles = calls.front().skipped_styles;
+        draw.slot_owners = scratch_.slot_owners.reserve(device_, slots);
+
+        std::uint64_t* counters = scratch_.counters.reserve(device_, kCounters);
+        draw.plain_clusters = {scratch_.plain_clusters.reserve(device_, slots), counters, slots};
+        draw.other_clusters = {scratch_.other_clusters.reserve(device_, slots), counters + 1,
+                               slots};
+        draw.triangles = {scratch_.triangles.reserve(device_, queue_capacity_), counters + 2,
                           queue_capacity_};
-        draw.cells = {cells_.reserve(device_, queue_capacity_), counters + 3, queue_capacity_};
+        draw.cells = {scratch_.cells.reserve(device_, queue_capacity_), counters + 3,
+                      queue_capacity_};
         draw.lists.total = counters + kQueueCounters;
-        draw.wave_depths = wave_depths_.reserve(device_, kWaves);
+        draw.wave_depths = scratch_.wave_depths.reserve(device_, kWaves);
         draw.wave = -1;
         return draw;
     }
 
-    void draw_window(const DrawCall& call, const DeviceDraw& batch_draw, const Window& window) {
-        DeviceDraw draw = batch_draw;
+    void draw_in_parts(const DrawCall& call, const DeviceDraw& draw, const Window& window) {
+        if (try_window(call, draw, window)) return;
+        for (const Window& half : halves_of(window)) draw_in_parts(call, draw, half);
+    }
+
+    /// Returns false, having written nothing, when the blended fragments do not fit.
+    bool try_window(const DrawCall& call, DeviceDraw draw, const Window& window) {
         draw.window = window;
         draw.pitch = width_of(window);
-        start_keys(call.targets, draw);
-
-        const std::int32_t styles =
-            call.scene.hierarchy().styles & ~(call.skipped_styles | call.frame.styles.cleared);
-        draw_opaque(
-            draw, (styles & style::kMasked) != 0 ? SampleTest::depth_and_mask : SampleTest::depth);
-        if ((styles & style::kBlended) != 0 && !draw_blended(call, draw)) {
-            for (const Window& half : halves_of(window)) draw_window(call, batch_draw, half);
-            return;
+        scratch_.targets.start(device_, call.targets, draw);
+        const DepthPyramid pyramid = reserve_pyramid(window);
+        const auto queue_opaque = [&] { draw_opaque(call, pyramid, draw); };
+        if (graphs_) {
+            device_.queue_as_graph(queue_opaque);
+        } else {
+            queue_opaque();
         }
-        resolve(call.targets, draw);
+        if (has_any(styles_drawn(call), style::kBlended) && !draw_blended(call, draw)) return false;
+        scratch_.targets.resolve(device_, call.targets, draw);
+        return true;
     }
 
-    /// Where the draw's window lies in one of the targets' arrays, which has `per_pixel` of T.
-    template <class T>
-    static std::pair<T*, HostRows> rows_in(T* array, int per_pixel, const Targets& targets,
-                                           const Window& window) {
-        const std::size_t pixel_bytes = per_pixel * sizeof(T);
-        return {array + index_in(targets.window, window.x0, window.y0) * per_pixel,
-                {width_of(window) * pixel_bytes, static_cast<std::size_t>(height_of(window)),
-                 width_of(targets.window) * pixel_bytes}};
-    }
-
-    void start_keys(const Targets& targets, DeviceDraw& draw) {
-        const int samples = draw.data.view.samples;
-        if (targets.known_depth == nullptr) {
-            draw.keys = keys_.zeroed(device_, area_of(draw.window) * samples);
-            return;
-        }
-        draw.keys = keys_.reserve(device_, area_of(draw.window) * samples);
-        const auto [known, shape] = rows_in(targets.known_depth, samples, targets, draw.window);
-        device_.upload(draw.keys, known, shape);
-        forget_ids(device_, draw);
-        if (occlusion_culling_) update_pyramid(draw);
-    }
-
-    void update_pyramid(DeviceDraw& draw) {
-        DepthPyramid& pyramid = draw.pyramid;
-        pyramid.across = divide_up(width_of(draw.window), DepthPyramid::kTopSide);
-        pyramid.down = divide_up(height_of(draw.window), DepthPyramid::kTopSide);
-        pyramid.cells = pyramid_.reserve(device_, pyramid.level_start(DepthPyramid::kLevels));
-        build_pyramid(device_, draw);
+    DepthPyramid reserve_pyramid(const Window& window) {
+        DepthPyramid pyramid{.across = divide_up(width_of(window), DepthPyramid::kTopSide),
+                             .down = divide_up(height_of(window), DepthPyramid::kTopSide)};
+        pyramid.cells =
+            scratch_.pyramid.reserve(device_, pyramid.level_start(DepthPyramid::kLevels));
+        return pyramid;
     }
 
     void draw_clusters(const DeviceDraw& draw, SampleTest test) {
-        counters_.zeroed(device_, kQueueCounters);
+        scratch_.counters.zeroed(device_, kQueueCounters);
         cull_clusters(device_, draw);
         device_.mark("cull");
         if (test != SampleTest::blend) draw_plain_clusters(device_, draw);
@@ -137,15 +196,22 @@ private:
         device_.mark("large");
     }
 
-    void draw_opaque(DeviceDraw& draw, SampleTest test) {
-        if (!occlusion_culling_ ||
-            draw.slot_end < kLeastSlotsPerMultiprocessor * device_.multiprocessors()) {
+    void draw_opaque(const DrawCall& call, const DepthPyramid& pyramid, DeviceDraw& draw) {
+        const SampleTest test = has_any(styles_drawn(call), style::kMasked)
+                                    ? SampleTest::depth_and_mask
+                                    : SampleTest::depth;
+        const auto update_pyramid = [&] {
+            draw.pyramid = pyramid;
+            build_pyramid(device_, draw);
+        };
+        if (occlusion_culling_ && call.targets.known_depth != nullptr) update_pyramid();
+        if (draw.view_count > 1 || !takes_waves(draw.slot_end)) {
             draw_clusters(draw, test);
             return;
         }
         choose_waves(device_, draw);
         for (draw.wave = 0; draw.wave < kWaves; ++draw.wave) {
-            if (draw.wave > 0) update_pyramid(draw);
+            if (draw.wave > 0) update_pyramid();
             draw_clusters(draw, test);
         }
         draw.wave = -1;
@@ -154,73 +220,36 @@ private:
     /// Counts the fragments of each pixel, makes room for them, and draws them again into it.
     /// Returns false when they do not fit.
     bool draw_blended(const DrawCall& call, DeviceDraw& draw) {
-        const std::size_t pixels = area_of(draw.window);
+        const std::size_t pixels = pixel_count(draw);
         draw.draws_blended = true;
-        draw.lists.counts = list_counts_.zeroed(device_, pixels);
-        draw.lists.starts = list_starts_.reserve(device_, pixels);
-        counters_.zeroed(device_, kCounters);
+        draw.lists.counts = scratch_.list_counts.zeroed(device_, pixels);
+        draw.lists.starts = scratch_.list_starts.reserve(device_, pixels);
+        scratch_.counters.zeroed(device_, kCounters);
         draw_clusters(draw, SampleTest::blend);
         allocate_lists(device_, draw);
         std::uint64_t total = 0;
-        device_.download(&total, draw.lists.total, {sizeof(total), 1, sizeof(total)});
+        device_.download(&total, draw.lists.total, {sizeof(total), 1, sizeof(total)},
+                         Transfer::in_order);
         device_.finish(call.times);
         device_.mark(nullptr);
         if (total > fragment_capacity_ && pixels > 1) return false;
         if (total == 0) return true;
 
         // The spare quarter lets a count that creeps up from frame to frame keep its array.
-        if (total > fragments_.size()) fragments_.reserve(device_, total + total / 4);
-        draw.lists.fragments = fragments_.data();
+        DeviceArray<BlendedFragment>& fragments = scratch_.fragments;
+        if (total > fragments.size()) fragments.reserve(device_, total + total / 4);
+        draw.lists.fragments = fragments.data();
         draw_clusters(draw, SampleTest::blend);
         return true;
     }
 
-    void resolve(const Targets& targets, DeviceDraw& draw) {
-        const int samples = draw.data.view.samples;
-        if (targets.color != nullptr) draw.color = color_.reserve(device_, area_of(draw.window));
-        if (targets.layers != nullptr)
-            draw.layers = layers_.reserve(device_, area_of(draw.window) * samples);
-        if (targets.linear != nullptr) draw.linear = linear_.reserve(device_, area_of(draw.window));
-        if (targets.depth != nullptr) draw.depth = depth_.reserve(device_, area_of(draw.window));
-        draw.wants_keys = targets.keys != nullptr;
-        resolve_pixels(device_, draw);
-        device_.mark("shade");
-
-        const auto download = [&](auto* array, const void* source, int per_pixel) {
-            if (array == nullptr) return;
-            const auto [first, shape] = rows_in(array, per_pixel, targets, draw.window);
-            device_.download(first, source, shape);
-        };
-        download(targets.color, draw.color, 1);
-        download(targets.linear, draw.linear, 1);
-        download(targets.depth, draw.depth, 1);
-        download(targets.keys, draw.keys, samples);
-        download(targets.layers, draw.layers, samples);
-        device_.mark("download");
-    }
-
     Device device_;
+    MemoryPool pinned_;
     std::uint32_t queue_capacity_;
     std::size_t fragment_capacity_;
-    bool occlusion_culling_;
+    bool occlusion_culling_, graphs_;
     DeviceScene scene_;
-    DeviceLighting lighting_;
-
-    DeviceArray<Instance> instances_;
-    DeviceArray<std::uint32_t> first_slots_;
-
-    DeviceArray<SlotOwner> slot_owners_;
-    DeviceArray<std::uint64_t> counters_;
-    DeviceArray<ClusterJob> plain_clusters_, other_clusters_;
-    DeviceArray<TriangleJob> triangles_;
-    DeviceArray<CellJob> cells_;
-    DeviceArray<float> wave_depths_, pyramid_;
-    DeviceArray<Key> keys_;
-    DeviceArray<std::uint32_t> list_counts_, list_starts_, layers_;
-    DeviceArray<BlendedFragment> fragments_;
-    DeviceArray<std::int32_t> color_;
-    DeviceArray<Quad<float>> linear_;
-    DeviceArray<float> depth_;
+    Scratch scratch_;
 };
 
 }  // namespace

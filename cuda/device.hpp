@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -19,6 +20,11 @@ struct HostRows {
     std::size_t row_bytes, rows, pitch;
 };
 
+enum class Transfer : std::uint8_t {
+    in_order,
+    overlapped,  ///< Later work does not wait for it, until `await_transfers`.
+};
+
 /// One card and one stream of work. All that the backend asks of the CUDA runtime is here, and
 /// every call is checked. Work is queued in order, and is done when `finish` returns.
 class Device {
@@ -34,12 +40,14 @@ public:
     int multiprocessors() const;
     std::size_t memory_bytes() const;
 
+    /// Throws OutOfDeviceMemory.
     Memory allocate(std::size_t bytes);
     Allocator pinned_allocator() const;
 
     void clear(void* target, std::size_t bytes);
     void upload(void* target, const void* source, HostRows shape);
-    void download(void* target, const void* source, HostRows shape);
+    void download(void* target, const void* source, HostRows shape, Transfer transfer);
+    void await_transfers();
 
     /// Charges the time since the last mark to a stage. A null name only starts the clock.
     void mark(const char* stage);
@@ -48,6 +56,10 @@ public:
 
     /// Queues a kernel that takes one argument. See `launch`.
     void launch(const void* kernel, unsigned blocks, unsigned threads, const void* argument);
+
+    /// Queues as one graph what `queue` would, which may only clear, launch and mark. The graph of
+    /// an earlier frame is reused, with new arguments.
+    void queue_as_graph(const std::function<void()>& queue);
 
 private:
     struct State;

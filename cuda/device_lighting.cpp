@@ -4,9 +4,13 @@
 
 namespace rastrum::RASTRUM_GPU {
 
-Lighting DeviceLighting::update(Device& device, const FrameView& frame) {
-    Lighting lighting = frame.view.lighting;
-    lighting.lights = lights_.assign(device, frame.lights);
+void DeviceLighting::update(Device& device, std::span<const DrawCall> calls) {
+    std::vector<LightRecord> lights;
+    for (const DrawCall& call : calls)
+        lights.insert(lights.end(), call.frame.lights.begin(), call.frame.lights.end());
+    lights_.assign(device, lights);
+
+    const FrameView& frame = calls.front().frame;
 
     std::size_t total = 0;
     for (const Buffer<float>& depths : frame.shadow_depths) total += depths.size();
@@ -19,19 +23,24 @@ Lighting DeviceLighting::update(Device& device, const FrameView& frame) {
         shadows[index].depths = next;
         next += depths.size();
     }
-    lighting.shadows = shadows_.assign(device, shadows);
+    shadows_.assign(device, shadows);
 
     for (int kind = 0; kind < kImageKinds; ++kind) {
         const Buffer<Quad<float>>& texels = frame.images[kind];
-        if (texels.empty()) continue;
-        if (texels.data() != uploaded_[kind].data()) {
-            uploaded_[kind] = {};
-            images_[kind].assign(device, texels);
-            uploaded_[kind] = texels;
-        }
-        lighting.images[kind].texels = images_[kind].data();
+        if (texels.empty() || texels.data() == uploaded_[kind].data()) continue;
+        uploaded_[kind] = {};
+        images_[kind].assign(device, texels);
+        uploaded_[kind] = texels;
     }
-    return lighting;
+}
+
+void DeviceLighting::redirect(Lighting& lighting, std::size_t view) const {
+    lighting.lights = lights_.data() + view * lighting.light_count;
+    lighting.shadows = shadows_.data();
+    for (int kind = 0; kind < kImageKinds; ++kind) {
+        FloatImage& image = lighting.images[kind];
+        if (image.texels != nullptr) image.texels = images_[kind].data();
+    }
 }
 
 }  // namespace rastrum::RASTRUM_GPU

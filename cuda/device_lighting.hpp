@@ -1,17 +1,21 @@
 #pragma once
 
 #include <array>
+#include <span>
 
-#include "common/prepare/frame_view.hpp"
+#include "common/render/backend.hpp"
 #include "cuda/device.hpp"
 
 namespace rastrum::RASTRUM_GPU {
 
-/// The device's copy of a frame's lights, shadow maps and images.
+/// The device's copy of lights, shadow maps and images.
 class DeviceLighting {
 public:
-    /// Returns the frame's lighting, pointing into the device.
-    Lighting update(Device& device, const FrameView& frame);
+    /// Several views share their images, and have no shadow maps.
+    void update(Device& device, std::span<const DrawCall> calls);
+
+    /// Makes the lighting of one of those views point into the device.
+    void redirect(Lighting& lighting, std::size_t view) const;
 
 private:
     DeviceArray<LightRecord> lights_;

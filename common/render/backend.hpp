@@ -60,7 +60,9 @@ struct DrawCall {
     std::vector<StageTime>& times;
 };
 
-/// A draw did not fit a device. The backend has let go of what it held for it.
+inline constexpr std::size_t kMostViewsTogether = 4096;
+
+/// What a backend throws when a draw does not fit its device.
 struct OutOfDeviceMemory : BackendError {
     using BackendError::BackendError;
 };
@@ -88,6 +90,9 @@ public:
 
     /// Lets a device copy the next draw's instances while the rest of them are being composed.
     virtual BatchPlanner::Progress early_upload() { return {}; }
+
+    /// After `OutOfDeviceMemory`: lets go of all but the scene, and makes do with less from now on.
+    virtual void release_memory() {}
 
     /// For batches and frames, which a device reads and writes fastest in pinned pages.
     virtual Allocator host_allocator() const { return allocate_pages; }

@@ -179,6 +179,7 @@ void ViewDrawer::draw(std::span<const FrameView> frames, const Window& window,
             }
             first += count;
         } catch (const OutOfDeviceMemory&) {
+            backend_->release_memory();
             if (!halve_sizes()) throw;
         }
     }
@@ -188,7 +189,7 @@ void ViewDrawer::draw(std::span<const FrameView> frames, const Window& window,
 std::size_t ViewDrawer::views_at_once(const View& view, const Window& window) const {
     const PreparedHierarchy& hierarchy = scene_->hierarchy();
     const std::size_t fitting = std::min<std::size_t>(
-        {band_samples_ / (area_of(window) * view.samples),
+        {kMostViewsTogether, band_samples_ / (area_of(window) * view.samples),
          batch_instances_ / std::max(hierarchy.branches.front().instance_count, 1U),
          kSharedSlots / std::max<std::uint64_t>(hierarchy.cluster_count, 1)});
     return std::max<std::size_t>(fitting, 1);

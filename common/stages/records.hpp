@@ -158,6 +158,8 @@ struct alignas(64) Instance {
     constexpr std::int32_t mesh() const { return ids.x; }
     constexpr std::int32_t material() const { return ids.y; }
     constexpr std::int32_t style() const { return ids.z; }
+    /// Among views that share a GPU's launch.
+    constexpr std::int32_t view() const { return ids.w; }
 };
 
 struct SceneData {

@@ -36,6 +36,9 @@ RASTRUM_STAGE Vector4<F> to_clip(const Transform<F>& clip_from_object, const Vec
             apply_row(clip_from_object.z, point), apply_row(clip_from_object.w, point)};
 }
 
+/// A list of a cluster's primitives holds their corners, each with its index in the spare byte.
+inline constexpr int kIndexShift = 24;
+
 /// The index within its cluster of a primitive's corner 0, 1 or 2.
 template <class I>
 RASTRUM_STAGE I corner_index(I corners, int corner) {

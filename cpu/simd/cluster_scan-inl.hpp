@@ -68,8 +68,6 @@ private:
     /// The x of a vertex that needs clipping, and the y of one behind the near plane. It is far
     /// outside the guard band.
     static constexpr std::int32_t kUnprojected = -(1 << 29);
-    /// A triangle's entry in a list is its corners, with its index in the spare byte.
-    static constexpr int kIndexShift = 24;
     using List = std::array<std::int32_t, kClusterPrimitives + kLanes>;
     struct Counts {
         int tiny = 0, small = 0, medium = 0, large = 0;

@@ -28,6 +28,7 @@ inline void sync_block(int site = __builtin_LINE()) { emulator::wait_for_block(s
 
 inline int count_bits(std::uint32_t bits) { return __builtin_popcount(bits); }
 inline int lowest_bit(std::uint32_t bits) { return __builtin_ctz(bits); }
+inline int highest_bit(std::uint32_t bits) { return 31 - __builtin_clz(bits); }
 
 template <class T>
 T& shared_memory() {

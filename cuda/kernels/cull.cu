@@ -56,8 +56,8 @@ RASTRUM_DEVICE float farthest_in_pixel(const DeviceDraw& draw, int column, int r
     if (column > draw.window.x1 || row > draw.window.y1) return farthest;
     const int samples = draw.data.view.samples;
     for (int sample = 0; sample < samples; ++sample) {
-        farthest =
-            min(farthest, depth_of(draw.keys[pixel_index(draw, column, row) * samples + sample]));
+        farthest = min(farthest,
+                       depth_of(draw.keys[pixel_index(draw, 0, column, row) * samples + sample]));
     }
     return farthest;
 }
@@ -149,7 +149,7 @@ RASTRUM_DEVICE Route route_of(const DeviceDraw& draw, std::uint32_t slot, Cluste
 
 /// A thread takes a slot. Both queues have room for every slot, and a block claims its places in
 /// them with one atomic operation each.
-RASTRUM_KERNEL(kThreads, 5) cull_clusters_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
+RASTRUM_KERNEL(kThreads, 3) cull_clusters_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
     struct Claims {
         std::array<std::uint32_t, 2> counts, starts;
     };

@@ -37,14 +37,16 @@ RASTRUM_DEVICE bool try_push(const Queue<T>& queue, const T& item) {
     return index < queue.capacity;
 }
 
-/// A window has at most 2^25 samples.
-RASTRUM_DEVICE std::int32_t pixel_index(const DeviceDraw& draw, std::int32_t column,
-                                        std::int32_t row) {
-    return (row - draw.window.y0) * draw.pitch + (column - draw.window.x0);
+RASTRUM_DEVICE std::int32_t pixel_index(const DeviceDraw& draw, std::int32_t view,
+                                        std::int32_t column, std::int32_t row) {
+    return (view * rows_in_view(draw) + row - draw.window.y0) * draw.pitch +
+           (column - draw.window.x0);
 }
 
-RASTRUM_HOST_DEVICE inline std::int32_t pixel_count(const DeviceDraw& draw) {
-    return draw.pitch * (draw.window.y1 - draw.window.y0 + 1);
+RASTRUM_DEVICE Source source_of(const DeviceDraw& draw, const ClusterJob& job,
+                                std::int32_t primitive) {
+    return {make_id(job.slot, primitive), job.style,
+            static_cast<std::uint16_t>(draw.data.instances[job.instance].view())};
 }
 
 }  // namespace rastrum::RASTRUM_GPU

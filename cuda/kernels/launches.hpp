@@ -27,11 +27,16 @@ struct alignas(16) ClusterJob {
     std::uint16_t style;
 };
 
+/// What its samples need to know of a primitive.
+struct Source {
+    PrimitiveId id;
+    std::uint16_t style, view;
+};
+
 /// A triangle that is too large for one lane.
 struct alignas(16) TriangleJob {
     TriangleSetup<float> setup;
-    PrimitiveId id;
-    std::int32_t style;
+    Source source;
 };
 
 /// A part of a triangle that is too large for one warp.
@@ -69,12 +74,20 @@ struct FragmentLists {
     std::uint64_t* total;
 };
 
-struct DeviceDraw {
+struct DeviceView {
     ShadingData data;
+    PrimitiveId id_shift;  ///< What joining the batches added to its ids.
+};
+
+struct DeviceDraw {
+    ShadingData data;  ///< The first view's. Until they are shaded, all views are alike.
     BatchData batch;
     std::uint32_t slot_end;
     PixelRect<std::int32_t> window;
-    std::int32_t pitch;  ///< The window's width. Every array of pixels below spans the window.
+    std::int32_t pitch;  ///< The window's width.
+    /// Every array of pixels below holds the window of each view in turn.
+    std::int32_t view_count;
+    const DeviceView* views;  ///< Null for one view with nothing blended.
 
     Key* keys;
     SlotOwner* slot_owners;
@@ -95,7 +108,22 @@ struct DeviceDraw {
     float* depth;
     std::uint32_t* layers;
     bool wants_keys;
+    std::int32_t first_strip;  ///< Of those to resolve.
 };
+
+constexpr std::int32_t rows_in_view(const DeviceDraw& draw) {
+    return draw.window.y1 - draw.window.y0 + 1;
+}
+/// There are at most 2^25 samples.
+constexpr std::int32_t pixel_count(const DeviceDraw& draw) {
+    return draw.pitch * rows_in_view(draw) * draw.view_count;
+}
+
+/// Views are resolved in strips of this many rows.
+inline constexpr int kStripHeight = 4;
+constexpr std::int32_t strips_in_view(const DeviceDraw& draw) {
+    return (rows_in_view(draw) + kStripHeight - 1) / kStripHeight;
+}
 
 /// What becomes of a covered sample.
 enum class SampleTest : std::uint8_t { depth, depth_and_mask, blend };
@@ -114,6 +142,6 @@ void draw_queued_triangles(Device& device, const DeviceDraw& draw, SampleTest te
 void forget_ids(Device& device, const DeviceDraw& draw);
 /// Turns the counts of fragments into the starts of their lists, and clears the counts.
 void allocate_lists(Device& device, const DeviceDraw& draw);
-void resolve_pixels(Device& device, const DeviceDraw& draw);
+void resolve_strips(Device& device, const DeviceDraw& draw, int count);
 
 }  // namespace rastrum::RASTRUM_GPU

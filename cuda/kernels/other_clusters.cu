@@ -12,19 +12,18 @@ constexpr unsigned kBlocksPerMultiprocessor = 4;
 template <SampleTest Test>
 struct PrimitiveOutput {
     RASTRUM_DEVICE_CALL void draw(const TriangleSetup<float>& setup) const {
-        draw_or_queue<Test>(device_draw, {setup, id, instance_style});
+        draw_or_queue<Test>(device_draw, {setup, source});
     }
 
     RASTRUM_DEVICE_CALL void draw(const ThinLine& line) const {
         for_each_pixel(line, device_draw.window, [&](int column, int row) {
-            put_sample<Test>(device_draw, id, instance_style, column, row, 0,
+            put_sample<Test>(device_draw, source, column, row, 0,
                              depth_at(line.depth, center_of(column, row)));
         });
     }
 
     const DeviceDraw& device_draw;
-    PrimitiveId id;
-    std::int32_t instance_style;
+    Source source;
 };
 
 template <SampleTest Test>
@@ -39,7 +38,7 @@ RASTRUM_KERNEL(kClusterPrimitives, kBlocksPerMultiprocessor) other_clusters_kern
         const ClipCorners corners =
             transform_primitive(fetch_transform<float>(data.instances, job.instance),
                                 data.scene.clusters[job.cluster], primitive);
-        const PrimitiveOutput<Test> output{draw, make_id(job.slot, primitive), job.style};
+        const PrimitiveOutput<Test> output{draw, source_of(draw, job, primitive)};
         assemble(data.view, corners, job.style,
                  data.scene.materials[data.instances[job.instance].material()], output);
     }

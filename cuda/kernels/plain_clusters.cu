@@ -7,14 +7,12 @@ namespace rastrum::RASTRUM_GPU {
 namespace {
 
 constexpr unsigned kThreads = 128;
-constexpr unsigned kBlocksPerMultiprocessor = 10;
-
-/// A survivor is its corners, with its index in the spare byte.
-constexpr int kIndexShift = 24;
+constexpr unsigned kBlocksPerMultiprocessor = 8;
 
 struct WarpMemory {
     struct alignas(8) Pair : Subpixel<std::int32_t> {};
-    std::array<Pair, kClusterVertices> positions, gaps;
+    std::array<Pair, kClusterVertices> positions;
+    std::array<std::uint32_t, kClusterVertices> gaps;
     std::array<float, kClusterVertices> depths;
     std::array<std::int32_t, kClusterPrimitives> survivors;
 
@@ -27,6 +25,12 @@ struct WarpMemory {
     }
 };
 
+/// The low bits of a word that tell apart the columns' gaps. A window has at most 2^25 samples,
+/// so the rest tell apart the rows'.
+RASTRUM_DEVICE std::uint32_t column_bits(const DeviceDraw& draw) {
+    return (2U << highest_bit(draw.pitch * draw.data.view.samples)) - 1;
+}
+
 RASTRUM_DEVICE void transform_vertices(const DeviceDraw& draw, const ClusterJob& job,
                                        WarpMemory& memory) {
     const Cluster& cluster = draw.data.scene.clusters[job.cluster];
@@ -37,7 +41,8 @@ RASTRUM_DEVICE void transform_vertices(const DeviceDraw& draw, const ClusterJob&
         const ScreenVertex<float> vertex =
             to_screen(draw.data.view, to_clip(transform, position_in(cluster, index)));
         memory.positions[index] = {vertex.at};
-        memory.gaps[index] = {sample_gap(draw.data.view, vertex.at, draw.window)};
+        const auto [column, row] = sample_gap(draw.data.view, vertex.at, draw.window);
+        memory.gaps[index] = (column & column_bits(draw)) + row * (column_bits(draw) + 1);
         memory.depths[index] = vertex.z;
     }
 }
@@ -51,10 +56,9 @@ RASTRUM_DEVICE int pack_survivors(const DeviceDraw& draw, const ClusterJob& job,
     for (int index = lane; index - lane < job.primitives; index += kWarpSize) {
         // The corners past the last triangle are all 0, which crosses nothing.
         const std::int32_t corners = cluster.corners[index];
-        const auto a = memory.gaps[corner_index(corners, 0)],
-                   b = memory.gaps[corner_index(corners, 1)],
-                   c = memory.gaps[corner_index(corners, 2)];
-        const bool survives = ((a.x ^ b.x) | (a.x ^ c.x)) != 0 && ((a.y ^ b.y) | (a.y ^ c.y)) != 0;
+        const auto gaps = [&](int corner) { return memory.gaps[corner_index(corners, corner)]; };
+        const std::uint32_t crossed = (gaps(0) ^ gaps(1)) | (gaps(0) ^ gaps(2));
+        const bool survives = (crossed & column_bits(draw)) != 0 && crossed > column_bits(draw);
         const std::uint32_t votes = ballot(survives);
         if (survives) {
             memory.survivors[count + count_bits(votes & ((1U << lane) - 1))] =
@@ -82,9 +86,8 @@ RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor) plain_clusters_kernel(
             const ScreenTriangle<float> triangle = memory.triangle(survivor);
             const auto area = doubled_area<std::int64_t>(triangle);
             if (is_culled(area, job.style)) continue;
-            draw_or_queue<SampleTest::depth>(
-                draw, {set_up(triangle, static_cast<float>(area)),
-                       make_id(job.slot, survivor >> kIndexShift), job.style});
+            draw_or_queue<SampleTest::depth>(draw, {set_up(triangle, static_cast<float>(area)),
+                                                    source_of(draw, job, survivor >> kIndexShift)});
         }
         sync_warp();
     }

@@ -15,7 +15,7 @@ template <SampleTest Test>
 /// In pixels. A masked sample costs about ten times as much as a plain one.
 template <SampleTest Test>
 RASTRUM_DEVICE int cell_side(const TriangleJob& job) {
-    return Test == SampleTest::depth_and_mask && has_any(job.style, style::kMasked) ? 8 : 32;
+    return Test == SampleTest::depth_and_mask && is_masked(job.source) ? 8 : 32;
 }
 
 RASTRUM_DEVICE PixelRect<int> pixels_of(const DeviceDraw& draw, const TriangleJob& job) {
@@ -27,7 +27,7 @@ RASTRUM_DEVICE PixelRect<int> cell_at(int column, int row, int side, const Pixel
 }
 
 template <SampleTest Test>
-RASTRUM_KERNEL(kThreads, kBlocksPerMultiprocessor<Test>) triangles_kernel(
+RASTRUM_KERNEL(kThreads, std::min(kBlocksPerMultiprocessor<Test>, 6U)) triangles_kernel(
     RASTRUM_ARGUMENT DeviceDraw draw) {
     const std::uint32_t job_count = size_of(draw.triangles);
     for (std::uint32_t index = warp_in_grid(); index < job_count; index += warps_in_grid()) {

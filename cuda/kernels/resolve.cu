@@ -10,7 +10,7 @@ namespace {
 constexpr unsigned kThreads = 128;
 
 /// A block shades 32x4 pixels and a warp 8x4, which keeps its lanes on few triangles and texels.
-constexpr int kBlockWidth = 32, kBlockHeight = 4, kWarpWidth = 8;
+constexpr int kBlockWidth = 32, kWarpWidth = 8;
 
 RASTRUM_KERNEL(kThreads, 1) forget_ids_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
     const auto index = static_cast<std::int32_t>(thread_in_grid());
@@ -40,29 +40,34 @@ RASTRUM_KERNEL(kThreads, 1) allocate_lists_kernel(RASTRUM_ARGUMENT DeviceDraw dr
     }
 }
 
-template <bool Blended, ShadingKind Kind>
-RASTRUM_KERNEL(kThreads, Kind == ShadingKind::plain && !Blended ? 6 : 4) resolve_kernel(
+/// The general form takes several views and blended fragments. The other reads its one view from
+/// the kernel's argument, which costs no loads.
+template <bool General, ShadingKind Kind>
+RASTRUM_KERNEL(kThreads, Kind == ShadingKind::plain && !General ? 5 : 4) resolve_kernel(
     RASTRUM_ARGUMENT DeviceDraw draw) {
     const int blocks_across = (draw.pitch + kBlockWidth - 1) / kBlockWidth;
     const auto block = static_cast<int>(block_in_grid()),
                warp = static_cast<int>(thread_in_block()) / kWarpSize;
     const int column = draw.window.x0 + block % blocks_across * kBlockWidth + warp * kWarpWidth +
                        lane_in_warp() % kWarpWidth;
-    const int row =
-        draw.window.y0 + block / blocks_across * kBlockHeight + lane_in_warp() / kWarpWidth;
+    const int strip = draw.first_strip + block / blocks_across;
+    const int own_view = General ? strip / strips_in_view(draw) : 0;
+    const int row = draw.window.y0 + (strip - own_view * strips_in_view(draw)) * kStripHeight +
+                    lane_in_warp() / kWarpWidth;
     if (column > draw.window.x1 || row > draw.window.y1) return;
 
-    const View& view = draw.data.view;
-    const std::int32_t pixel = pixel_index(draw, column, row);
+    const ShadingData& data = General ? draw.views[own_view].data : draw.data;
+    const View& view = data.view;
+    const std::int32_t pixel = pixel_index(draw, own_view, column, row);
     Key* keys = draw.keys + pixel * view.samples;
     std::span<BlendedFragment> fragments;
-    if constexpr (Blended)
+    if (General && draw.lists.fragments != nullptr)
         fragments = {draw.lists.fragments + draw.lists.starts[pixel], draw.lists.counts[pixel]};
 
     if (draw.depth != nullptr) draw.depth[pixel] = depth_of(keys[0]);
     if (draw.color != nullptr || draw.linear != nullptr) {
         const auto shade = [&](PrimitiveId id, Subpixel<std::int32_t> at) {
-            return shade_fragment<Kind>(draw.data, draw.slot_owners[slot_of(id)], id, at);
+            return shade_fragment<Kind>(data, draw.slot_owners[slot_of(id)], id, at);
         };
         const bool varies = Kind == ShadingKind::materials && view.lighting.varies_background();
         const Vector4<float> background =
@@ -74,7 +79,8 @@ RASTRUM_KERNEL(kThreads, Kind == ShadingKind::plain && !Blended ? 6 : 4) resolve
     }
     for (int sample = 0; sample < view.samples && draw.wants_keys; ++sample) {
         const NearestSurface nearest = nearest_surface(keys[sample], fragments, sample);
-        keys[sample] = nearest.key;
+        keys[sample] =
+            nearest.key - (General && id_of(nearest.key) != 0 ? draw.views[own_view].id_shift : 0);
         if (draw.layers != nullptr) draw.layers[pixel * view.samples + sample] = nearest.layers;
     }
 }
@@ -90,16 +96,14 @@ void allocate_lists(Device& device, const DeviceDraw& draw) {
     launch(device, allocate_lists_kernel, blocks_for(pixel_count(draw), kThreads), kThreads, draw);
 }
 
-void resolve_pixels(Device& device, const DeviceDraw& draw) {
-    const unsigned blocks = blocks_for(draw.pitch, kBlockWidth) *
-                            blocks_for(draw.window.y1 - draw.window.y0 + 1, kBlockHeight);
-    const bool blended = draw.lists.fragments != nullptr;
-    const auto plain = blended ? resolve_kernel<true, ShadingKind::plain>
+void resolve_strips(Device& device, const DeviceDraw& draw, int count) {
+    const bool general = draw.view_count > 1 || draw.lists.fragments != nullptr;
+    const auto plain = general ? resolve_kernel<true, ShadingKind::plain>
                                : resolve_kernel<false, ShadingKind::plain>;
-    const auto materials = blended ? resolve_kernel<true, ShadingKind::materials>
+    const auto materials = general ? resolve_kernel<true, ShadingKind::materials>
                                    : resolve_kernel<false, ShadingKind::materials>;
-    launch(device, draw.data.view.shading == Shading::automatic ? materials : plain, blocks,
-           kThreads, draw);
+    launch(device, draw.data.view.shading == Shading::automatic ? materials : plain,
+           blocks_for(draw.pitch, kBlockWidth) * count, kThreads, draw);
 }
 
 }  // namespace rastrum::RASTRUM_GPU

@@ -6,13 +6,15 @@
 /// Scan conversion into the z-buffer, by one lane or by a warp.
 namespace rastrum::RASTRUM_GPU {
 
+RASTRUM_DEVICE bool is_masked(Source source) { return (source.style & style::kMasked) != 0; }
+
 /// The z-test, or a place in a pixel's list. No result depends on the order of threads.
 template <SampleTest Test>
-RASTRUM_DEVICE void put_sample(const DeviceDraw& draw, PrimitiveId id, std::int32_t instance_style,
-                               int column, int row, int sample, float depth) {
-    const std::int32_t pixel = pixel_index(draw, column, row);
+RASTRUM_DEVICE void put_sample(const DeviceDraw& draw, Source source, int column, int row,
+                               int sample, float depth) {
+    const std::int32_t pixel = pixel_index(draw, source.view, column, row);
     Key* nearest = draw.keys + (pixel * draw.data.view.samples + sample);
-    const Key key = make_key(depth, id);
+    const Key key = make_key(depth, source.id);
     if constexpr (Test == SampleTest::blend) {
         if (key <= *nearest) return;
         const FragmentLists& lists = draw.lists;
@@ -20,9 +22,10 @@ RASTRUM_DEVICE void put_sample(const DeviceDraw& draw, PrimitiveId id, std::int3
         if (lists.fragments != nullptr)
             lists.fragments[lists.starts[pixel] + place] = {key, sample, {}};
     } else {
-        if (Test == SampleTest::depth_and_mask && has_any(instance_style, style::kMasked) &&
+        if (Test == SampleTest::depth_and_mask && is_masked(source) &&
             (key <= atomic_load(nearest) ||
-             !passes_alpha_mask(draw.data, draw.slot_owners[slot_of(id)], id, column, row))) {
+             !passes_alpha_mask(draw.data, draw.slot_owners[slot_of(source.id)], source.id, column,
+                                row))) {
             return;
         }
         atomic_max(nearest, key);
@@ -41,7 +44,7 @@ RASTRUM_DEVICE void scan_alone(const DeviceDraw& draw, const TriangleJob& job) {
         for (int column = pixels.x0, row = pixels.y0; row <= pixels.y1;) {
             const auto at = position_in_pixel(column, row, view.sample_offsets[sample]);
             if (covers<W>(job.setup.edges, at)) {
-                put_sample<Test>(draw, job.id, job.style, column, row, sample,
+                put_sample<Test>(draw, job.source, column, row, sample,
                                  depth_at(job.setup.depth, at));
             }
             row += column == pixels.x1 ? 1 : 0;
@@ -94,7 +97,7 @@ RASTRUM_DEVICE void scan_together(const DeviceDraw& draw, const TriangleJob& job
                 const auto at = position_in_pixel(column, row, offset);
                 if (column <= pixels.x1 && row <= pixels.y1 &&
                     covers<std::int64_t>(job.setup.edges, at)) {
-                    put_sample<Test>(draw, job.id, job.style, column, row, sample,
+                    put_sample<Test>(draw, job.source, column, row, sample,
                                      depth_at(job.setup.depth, at));
                 }
             }
@@ -109,7 +112,7 @@ inline constexpr int kLaneSpan = 8;
 template <SampleTest Test>
 RASTRUM_DEVICE void draw_or_queue(const DeviceDraw& draw, const TriangleJob& job) {
     // A masked sample costs a texture lookup, which is better spread over a warp.
-    const bool masked = Test == SampleTest::depth_and_mask && has_any(job.style, style::kMasked);
+    const bool masked = Test == SampleTest::depth_and_mask && is_masked(job.source);
     const int span =
         sample_span(offsets_of(draw.data.view, draw.data.view.samples), job.setup.box, draw.window);
     if (span <= (masked ? 1 : kLaneSpan) && extent_of(job.setup.box) <= kCompactExtent) {

@@ -1,10 +1,13 @@
 #include "cuda/device.hpp"
 
+#include <map>
+
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
 #include <rastrum/error.hpp>
 
+#include "common/render/backend.hpp"
 #include "common/support/stage_clock.hpp"
 #include "cuda/cuda_backend.hpp"
 
@@ -17,7 +20,10 @@ constexpr int kLeastCapability = 75;
 void check(cudaError_t status, std::string_view doing) {
     if (status == cudaSuccess) return;
     cudaGetLastError();  // Clears it, so that a later call is not blamed.
-    throw BackendError(fmt::format("CUDA failed while {}: {}", doing, cudaGetErrorString(status)));
+    const std::string message =
+        fmt::format("CUDA failed while {}: {}", doing, cudaGetErrorString(status));
+    if (status == cudaErrorMemoryAllocation) throw OutOfDeviceMemory(message);
+    throw BackendError(message);
 }
 
 /// For releasing, where nothing can be done about a failure. It means that the context is lost,
@@ -63,12 +69,41 @@ std::string describe_device(int index) {
 struct Device::State {
     ~State() {
         for (cudaEvent_t event : events) release(cudaEventDestroy(event));
-        if (stream != nullptr) release(cudaStreamDestroy(stream));
+        for (const auto& [nodes, graph] : graphs) release(cudaGraphExecDestroy(graph));
+        if (handover != nullptr) release(cudaEventDestroy(handover));
+        for (cudaStream_t owned : {stream, transfers}) {
+            if (owned != nullptr) release(cudaStreamDestroy(owned));
+        }
+    }
+
+    void make_wait(cudaStream_t waiting, cudaStream_t awaited) const {
+        check(cudaEventRecord(handover, awaited), "recording an event");
+        check(cudaStreamWaitEvent(waiting, handover), "ordering two streams");
+    }
+
+    /// Updates the graph that last had as many nodes, or else makes one.
+    cudaGraphExec_t executable(cudaGraph_t graph) {
+        std::size_t nodes = 0;
+        check(cudaGraphGetNodes(graph, nullptr, &nodes), "reading a graph");
+        if (const auto found = graphs.find(nodes); found != graphs.end()) {
+            cudaGraphExecUpdateResultInfo result{};
+            if (cudaGraphExecUpdate(found->second, graph, &result) == cudaSuccess)
+                return found->second;
+            cudaGetLastError();
+            release(cudaGraphExecDestroy(graphs.extract(found).mapped()));
+        }
+        cudaGraphExec_t made = nullptr;
+        check(cudaGraphInstantiate(&made, graph), "making a graph");
+        return graphs[nodes] = made;
     }
 
     int index = 0;
     cudaDeviceProp properties{};
-    cudaStream_t stream = nullptr;
+    cudaStream_t stream = nullptr, transfers = nullptr;
+    cudaEvent_t handover = nullptr;
+    bool capturing = false;
+    std::map<std::size_t, cudaGraphExec_t> graphs;
+
     std::vector<cudaEvent_t> events;
     std::vector<const char*> stages;  ///< One for each event that is in use.
 };
@@ -77,7 +112,9 @@ Device::Device(int index, const Tuning& /*tuning*/) : state_(std::make_unique<St
     state_->index = index;
     state_->properties = properties_of(index);
     activate();
-    check(cudaStreamCreateWithFlags(&state_->stream, cudaStreamNonBlocking), "creating a stream");
+    for (cudaStream_t* stream : {&state_->stream, &state_->transfers})
+        check(cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking), "creating a stream");
+    check(cudaEventCreateWithFlags(&state_->handover, cudaEventDisableTiming), "creating an event");
 }
 
 Device::~Device() = default;
@@ -111,10 +148,14 @@ void Device::upload(void* target, const void* source, HostRows shape) {
          state_->stream);
 }
 
-void Device::download(void* target, const void* source, HostRows shape) {
+void Device::download(void* target, const void* source, HostRows shape, Transfer transfer) {
+    const bool overlapped = transfer == Transfer::overlapped;
+    if (overlapped) state_->make_wait(state_->transfers, state_->stream);
     copy(target, shape.pitch, source, shape.row_bytes, shape, cudaMemcpyDeviceToHost,
-         state_->stream);
+         overlapped ? state_->transfers : state_->stream);
 }
+
+void Device::await_transfers() { state_->make_wait(state_->stream, state_->transfers); }
 
 void Device::mark(const char* stage) {
     State& state = *state_;
@@ -123,7 +164,10 @@ void Device::mark(const char* stage) {
         check(cudaEventCreate(&event), "creating an event");
         state.events.push_back(event);
     }
-    check(cudaEventRecord(state.events[state.stages.size()], state.stream), "recording an event");
+    check(cudaEventRecordWithFlags(
+              state.events[state.stages.size()], state.stream,
+              state.capturing ? cudaEventRecordExternal : cudaEventRecordDefault),
+          "recording an event");
     state.stages.push_back(stage);
 }
 
@@ -143,6 +187,27 @@ void Device::launch(const void* kernel, unsigned blocks, unsigned threads, const
     void* arguments = const_cast<void*>(argument);
     check(cudaLaunchKernel(kernel, {blocks, 1, 1}, {threads, 1, 1}, &arguments, 0, state_->stream),
           "launching a kernel");
+}
+
+void Device::queue_as_graph(const std::function<void()>& queue) {
+    State& state = *state_;
+    check(cudaStreamBeginCapture(state.stream, cudaStreamCaptureModeRelaxed), "starting a graph");
+    state.capturing = true;
+    const auto end_capture = [&] {
+        cudaGraph_t graph = nullptr;
+        state.capturing = false;
+        check(cudaStreamEndCapture(state.stream, &graph), "ending a graph");
+        return std::shared_ptr<CUgraph_st>(
+            graph, [](cudaGraph_t ended) { release(cudaGraphDestroy(ended)); });
+    };
+    try {
+        queue();
+    } catch (...) {
+        end_capture();
+        throw;
+    }
+    check(cudaGraphLaunch(state.executable(end_capture().get()), state.stream),
+          "launching a graph");
 }
 
 }  // namespace rastrum::gpu

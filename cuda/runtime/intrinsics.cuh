@@ -37,6 +37,8 @@ RASTRUM_DEVICE void sync_block() { __syncthreads(); }
 RASTRUM_DEVICE int count_bits(std::uint32_t bits) { return __popc(bits); }
 RASTRUM_DEVICE int lowest_bit(std::uint32_t bits) { return __ffs(static_cast<int>(bits)) - 1; }
 
+RASTRUM_DEVICE int highest_bit(std::uint32_t bits) { return 31 - __clz(static_cast<int>(bits)); }
+
 /// The block's one uninitialised T. A kernel uses a single type.
 template <class T>
 RASTRUM_DEVICE T& shared_memory() {
