@@ -8,6 +8,7 @@
 #include <rastrum/renderer.hpp>
 
 #include "api/backends.hpp"
+#include "api/gpu_handover.hpp"
 #include "common/render/frame_routine.hpp"
 
 namespace rastrum {

@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS run/*.cpp suite/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS report/*.cpp run/*.cpp suite/*.cpp)
 add_library(rastrum_bench STATIC ${sources})
 rastrum_configure(rastrum_bench)
 target_link_libraries(rastrum_bench PUBLIC rastrum PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

@@ -5,6 +5,7 @@
 
 #include <rastrum/rastrum.hpp>
 
+#include "bench/report/page.hpp"
 #include "bench/run/contender.hpp"
 #include "bench/run/tables.hpp"
 #include "bench/suite/suite.hpp"
@@ -17,17 +18,22 @@ namespace {
 
 struct Arguments {
     std::vector<std::string> scenes;
-    std::string json, pictures;
+    std::string json, report, pictures;
     double scale = 1;
     Settings settings;
     bench::RaceSettings race;
 };
 
-std::vector<std::string> default_contenders(const RenderOptions& options) {
+std::vector<std::string> fast_backends() {
     std::vector<std::string> names{"cpu"};
     for (const BackendStatus& status : backend_statuses()) {
         if (status.backend == BackendKind::cuda && status.available) names.emplace_back("cuda");
     }
+        return names;
+}
+
+std::vector<std::string> default_contenders(const RenderOptions& options) {
+    std::vector<std::string> names = fast_backends();
     const bool peer_can_match = options.samples <= 4 && (options.shading == Shading::phong ||
                                                          options.shading == Shading::unlit);
     if (peer_can_match && bench::peers_are_built()) names.emplace_back("llvmpipe");
@@ -53,17 +59,19 @@ void save_picture(const bench::Result& result, const std::filesystem::path& fold
     save(result.picture, folder / name);
 }
 
-Status run_bench(Arguments arguments, const CLI::App& command) {
-    for (const std::string& name : arguments.race.contenders) bench::check_contender_name(name);
-    for (const std::string& scene : arguments.scenes) check_spares(arguments.json, scene);
-    if (!arguments.json.empty()) check_folder_of(arguments.json);
-    if (arguments.scenes.empty()) {
-        for (const bench::SuiteEntry& entry : bench::suite()) {
-            if (entry.by_default) arguments.scenes.emplace_back(entry.name);
-        }
+std::vector<bench::Sweep> sweep(const Arguments& arguments) {
+    bench::RaceSettings race = arguments.race;
+    // There are 28 points, and the reference would use up its budget on most.
+    race.budget_seconds /= 8;
+    race.views = 1;
+    if (race.contenders.empty()) {
+        race.contenders = fast_backends();
+        race.contenders.insert(race.contenders.begin(), "reference");
     }
-    arguments.race.renderer = arguments.settings.renderer;
+    return bench::run_sweeps(race, arguments.scale);
+}
 
+std::vector<bench::Result> race_scenes(const Arguments& arguments, const CLI::App& command) {
     std::vector<bench::Result> results;
     for (const std::string& name : arguments.scenes) {
         const auto start = std::chrono::steady_clock::now();
@@ -82,7 +90,29 @@ Status run_bench(Arguments arguments, const CLI::App& command) {
         print((results.empty() ? bench::table_heading() : "") + bench::table_rows(rows));
         results.insert(results.end(), rows.begin(), rows.end());
     }
+        return results;
+}
+
+Status run_bench(Arguments arguments, const CLI::App& command) {
+    for (const std::string& name : arguments.race.contenders) bench::check_contender_name(name);
+    for (const std::string& output : {arguments.json, arguments.report}) {
+        for (const std::string& scene : arguments.scenes) check_spares(output, scene);
+        if (!output.empty()) check_folder_of(output);
+    }
+    if (!arguments.json.empty() && arguments.json == arguments.report)
+        throw InputError("--json and --report name the same file");
+    if (arguments.scenes.empty()) {
+        for (const bench::SuiteEntry& entry : bench::suite()) {
+            if (entry.by_default) arguments.scenes.emplace_back(entry.name);
+        }
+    }
+    arguments.race.renderer = arguments.settings.renderer;
+
+    const bench::MachineLimits limits = arguments.report.empty() ? bench::MachineLimits{} : bench::measure_machine(arguments.race.renderer.device);
+    const std::vector<bench::Result> results = race_scenes(arguments, command);
     if (!arguments.json.empty()) save_bytes(bench::results_as_json(results), arguments.json);
+    if (!arguments.report.empty()) save_bytes(bench::report_page(limits, sweep(arguments), results), arguments.report);
+
     return Status::done;
 }
 
@@ -105,6 +135,8 @@ Action define_bench(CLI::App& command) {
         .add_option("--scale", arguments->scale, "Multiplies the size of the suite's scenes [1]")
         ->check(CLI::Range(1e-4, 100.0));
     command.add_option("--json", arguments->json, "Also write the results here")->type_name("FILE");
+        command.add_option("--report", arguments->report, "Also run sweeps, and write a page of plots here")->type_name("FILE.html");
+    command.add_option("--views", arguments->race.views, "Views round the scene in each frame [1]")->check(CLI::Range(1, 65536));
     command.add_option("--pictures", arguments->pictures, "Save each backend's first frame here")
         ->type_name("FOLDER")
         ->check(CLI::ExistingDirectory);

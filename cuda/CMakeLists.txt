@@ -17,7 +17,8 @@ if(RASTRUM_CUDA AND CMAKE_CUDA_COMPILER)
     list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
     find_package(CUDAToolkit 12 REQUIRED)
 
-    add_library(rastrum_cuda STATIC ${host_sources} ${kernel_sources} runtime/device.cpp)
+    add_library(rastrum_cuda STATIC ${host_sources} ${kernel_sources} runtime/bandwidth.cpp
+        runtime/device.cpp)
     target_compile_options(rastrum_cuda PRIVATE
         "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--Werror=all-warnings>"
         # The PTX stays in the build folder, where a test checks its arithmetic.

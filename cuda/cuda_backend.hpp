@@ -12,6 +12,13 @@
 namespace rastrum {
 
 namespace gpu {
+/// In bytes a millisecond.
+struct Bandwidth {
+    double memory, download, upload;
+};
+
+Bandwidth measure_bandwidth(int index);
+
 std::string describe_device(int index);
 std::unique_ptr<Backend> make_backend(int device_index, const Tuning& tuning);
 }  // namespace gpu

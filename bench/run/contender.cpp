@@ -22,6 +22,9 @@ public:
     }
 
     Frame draw(const Camera& camera) override { return renderer_.render(scene_, camera, options_); }
+        std::vector<Frame> draw_views(std::span<const Camera> cameras) override {
+        return renderer_.render_views(scene_, cameras, options_);
+    }
     std::string description() const override { return std::string(name_of(renderer_.backend())); }
 
 private:
@@ -38,7 +41,9 @@ RendererOptions options_named(const std::string& name, RendererOptions options) 
     }
     for (const auto part : std::views::split(std::string_view(name).substr(slash), '/')) {
         const std::string_view word(part.begin(), part.end());
-        if (word == "no-occlusion") {
+        if (word == "no-graphs") {
+            options.tuning.graphs = false;
+        } else if (word == "no-occlusion") {
             options.tuning.occlusion_culling = false;
         } else if (std::from_chars(word.begin(), word.end(), options.threads).ptr != word.end()) {
             options.simd = parse_simd(word);

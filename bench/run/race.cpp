@@ -21,7 +21,8 @@ constexpr int kTurn = 5;
 
 struct Runner {
     std::unique_ptr<Contender> contender;
-    Result result;
+        Result result;
+    std::vector<Image> pictures;  ///< Of the first frame's views.
     std::vector<double> frame_ms;
     std::vector<std::vector<StageTime>> stage_times;
 };
@@ -54,38 +55,63 @@ double mean_difference(const Image& a, const Image& b) {
     return sum / 3 / static_cast<double>(a.pixels.size());
 }
 
-Runner start_cold(const std::string& name, const Scene& scene, const Camera& camera,
+std::vector<Camera> cameras_round(const Scene& scene, const Camera& first, int count) {
+    const Vec3 center = count > 1 ? world_bounds(scene).center() : Vec3{};
+    std::vector<Camera> cameras{first};
+    for (int index = 1; index < count; ++index) {
+        const Matrix4 turn = rotation(degrees(360.0 * index / count), scene.presentation.up);
+        cameras.push_back({first.view_from_world * translation(center) * turn * translation(-center), first.lens});
+    }
+    return cameras;
+}
+
+/// A frame's stage times are its share of those of all views.
+std::vector<StageTime> stages_of(const std::vector<Frame>& views) {
+    std::vector<StageTime> stages = views.front().stage_times;
+    for (StageTime& stage : stages) stage.milliseconds *= static_cast<double>(views.size());
+    return stages;
+}
+
+/// The frame's own memory must go back to its renderer.
+Image copy_of(const Image& image) {
+    Image copy{image.size, Buffer<Rgba8>(image.pixels.size())};
+    std::ranges::copy(image.pixels, copy.pixels.begin());
+    return copy;
+}
+
+Runner start_cold(const std::string& name, const Scene& scene, std::span<const Camera> cameras,
                   const RenderOptions& options, const RaceSettings& settings) {
-    Runner runner{.result = {.backend = name, .size = *options.size, .samples = options.samples}};
+    Runner runner{.result = {.backend = name, .size = *options.size, .samples = options.samples, .views = settings.views}};
     const PeakMemory memory;
     Stopwatch clock;
     runner.contender = make_contender(name, settings.renderer, scene, options);
     runner.result.prepare_ms = clock.lap();
-    const Frame frame = runner.contender->draw(camera);
+    const std::vector<Frame> views = runner.contender->draw_views(cameras);
     runner.result.first_frame_ms = clock.lap();
     runner.result.peak_megabytes = static_cast<double>(memory.bytes()) / 1e6;
     runner.result.description = runner.contender->description();
-    runner.result.picture = {frame.color.size, Buffer<Rgba8>(frame.color.pixels.size())};
-    std::ranges::copy(frame.color.pixels, runner.result.picture.pixels.begin());
+        for (const Frame& view : views) runner.pictures.push_back(copy_of(view.color));
+    runner.result.picture = runner.pictures.front();
     // Warming up makes no difference to a frame that takes longer than the whole budget.
     if (runner.result.first_frame_ms > 2000 * settings.budget_seconds) {
         runner.frame_ms.push_back(runner.result.first_frame_ms);
-        runner.stage_times.push_back(frame.stage_times);
+        runner.stage_times.push_back(stages_of(views));
     }
     return runner;
 }
 
-void take_turn(Runner& runner, const Camera& camera, const RaceSettings& settings) {
+void take_turn(Runner& runner, const std::vector<Camera>& cameras, const RaceSettings& settings) {
     for (int step = 0; step < kTurn && std::ssize(runner.frame_ms) < settings.frames; ++step) {
         if (std::reduce(runner.frame_ms.begin(), runner.frame_ms.end()) >
             1000 * settings.budget_seconds)
             return;
         const Angle pan = degrees(0.05 * std::sin(static_cast<double>(runner.frame_ms.size() + 1)));
-        const Camera moved{rotation(pan, {0.6, 0.8, 0}) * camera.view_from_world, camera.lens};
+        std::vector<Camera> moved = cameras;
+ for (Camera& camera : moved) camera.view_from_world = rotation(pan, {0.6, 0.8, 0}) * camera.view_from_world;
         Stopwatch clock;
-        const Frame frame = runner.contender->draw(moved);
+        const std::vector<Frame> views = runner.contender->draw_views(moved);
         runner.frame_ms.push_back(clock.lap());
-        runner.stage_times.push_back(frame.stage_times);
+        runner.stage_times.push_back(stages_of(views));
     }
 }
 
@@ -94,7 +120,7 @@ void check_agreement(const std::vector<Runner>& runners) {
     for (const Runner& runner : runners) {
         if (is_peer(runner.result.backend)) continue;
         if (first == nullptr) first = &runner;
-        if (runner.result.picture != first->result.picture) {
+        if (runner.pictures != first->pictures) {
             throw BackendError(fmt::format("{} and {} give different pictures",
                                            first->result.backend, runner.result.backend));
         }
@@ -105,14 +131,15 @@ void check_agreement(const std::vector<Runner>& runners) {
 
 std::vector<Result> race(const Scene& scene, const Camera& camera, const RenderOptions& options,
                          const RaceSettings& settings) {
+        const std::vector<Camera> cameras = cameras_round(scene, camera, settings.views);
     std::vector<Runner> runners;
     runners.reserve(settings.contenders.size());
     for (const std::string& name : settings.contenders) {
-        runners.push_back(start_cold(name, scene, camera, options, settings));
+        runners.push_back(start_cold(name, scene, cameras, options, settings));
     }
     check_agreement(runners);
     for (int frame = 0; frame < settings.frames; frame += kTurn) {
-        for (Runner& runner : runners) take_turn(runner, camera, settings);
+        for (Runner& runner : runners) take_turn(runner, cameras, settings);
     }
 
     const DrawnCounts counts = count_drawn(scene);

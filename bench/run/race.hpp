@@ -11,7 +11,8 @@ namespace rastrum::bench {
 struct RaceSettings {
     std::vector<std::string> contenders;
     RendererOptions renderer;
-    int frames = 30;
+        int frames = 30;
+    int views = 1;  ///< In a frame. They stand round the scene's up axis.
     /// A contender stops early once its frames have taken this long.
     double budget_seconds = 3;
 };
@@ -24,14 +25,14 @@ struct Spread {
 struct Result {
     std::string scene, backend, description;
     Size size;
-    int samples = 0;
-    std::uint64_t triangles = 0, instances = 0;
+    int samples = 0, views = 1;
+    std::uint64_t triangles = 0, instances = 0;  ///< Of one view.
     double load_ms = 0, prepare_ms = 0, first_frame_ms = 0;
     int frames = 0;
     Spread frame_ms;
     std::vector<StageTime> stage_ms;  ///< Medians.
     double peak_megabytes = 0;        ///< Of host memory, over preparing and the first frame.
-    Image picture;                    ///< The first frame.
+    Image picture;                    ///< The first frame's first view.
     /// The mean difference from the first contender's picture, in codes of 255.
     double picture_difference = 0;
 };

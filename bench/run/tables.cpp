@@ -16,7 +16,7 @@ constexpr const char* kColumns =
     "{:<10} {:<17} {:>9} {:>19} {:>7} {:>9} {:>8} {:>8} {:>8} {:>5}  {}\n";
 
 double per_second(double count, const Result& result) {
-    return count * 1000 / result.frame_ms.median;
+    return count * result.views * 1000 / result.frame_ms.median;
 }
 
 /// The share of the work that Amdahl's law calls serial, by Karp and Flatt's formula. It needs
@@ -39,16 +39,29 @@ std::string processor_name() {
 }
 
 Json machine_as_json() {
-    Json machine{{"processor", processor_name()},
-                 {"cores", tbb::info::default_concurrency()},
-                 {"simd", name_of(supported_simd().front())}};
-    for (const BackendStatus& status : backend_statuses()) {
-        if (status.backend == BackendKind::cuda && status.available) machine["gpu"] = status.detail;
-    }
+    const MachineNames names = describe_machine();
+    Json machine{{"processor", names.processor}, {"cores", names.cores}, {"simd", names.simd}};
+    if (!names.gpu.empty()) machine["gpu"] = names.gpu;
     return machine;
 }
 
 }  // namespace
+
+MachineNames describe_machine() {
+    MachineNames names{processor_name(), tbb::info::default_concurrency(), name_of(supported_simd().front())};
+    for (const BackendStatus& status : backend_statuses()) {
+        if (status.backend == BackendKind::cuda && status.available) names.gpu = status.detail;
+    }
+    return names;
+}
+
+double kernel_ms(const Result& result) {
+    double sum = 0;
+    for (const auto& [name, milliseconds] : result.stage_ms) {
+        if (name == "cull" || name == "clusters" || name == "large" || name == "shade") sum += milliseconds;
+    }
+    return sum;
+}
 
 std::string table_heading() {
     return fmt::format(kColumns, "scene", "backend", "frame ms", "min - max", "speed", "Mtri/s",
@@ -66,6 +79,7 @@ std::string table_rows(std::span<const Result> race_results) {
             stages += fmt::format("{} {:.3f}  ", name, milliseconds);
         if (const auto share = serial_share(result, race_results))
             stages += fmt::format("serial {:.1f}%", 100 * *share);
+                if (result.views > 1) stages += fmt::format("  {:.0f} views/s", per_second(1, result));
         const Spread& frame = result.frame_ms;
         rows += fmt::format(
             kColumns, result.scene, result.backend, fixed(frame.median, 3),
@@ -94,6 +108,7 @@ std::string results_as_json(std::span<const Result> results) {
             {"width", result.size.width},
             {"height", result.size.height},
             {"samples", result.samples},
+{"views", result.views},
             {"frames", result.frames},
             {"frame_ms", {{"median", frame.median}, {"min", frame.min}, {"max", frame.max}}},
             {"stage_ms", stages},

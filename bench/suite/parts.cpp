@@ -18,10 +18,6 @@ using std::numbers::pi;
 
 }  // namespace
 
-Float3 narrow(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
 Mesh surface(int columns, int rows, const std::function<Vec3(double, double)>& point,
              Float2 tiles) {
     const std::size_t pitch = columns + 1, count = pitch * (rows + 1);
@@ -39,8 +35,8 @@ Mesh surface(int columns, int rows, const std::function<Vec3(double, double)>& p
             const Eigen::Vector3d normal = to_eigen(point(u + kStep, inner_v) - base)
                                                .cross(to_eigen(point(u, inner_v + kStep) - base));
             const auto here = static_cast<std::uint32_t>(row * pitch + column);
-            mesh.positions[here] = narrow(v == inner_v ? base : point(u, v));
-            mesh.normals[here] = narrow(to_vec3(normal.normalized()));
+            mesh.positions[here] = to_float3(v == inner_v ? base : point(u, v));
+            mesh.normals[here] = to_float3(to_vec3(normal.normalized()));
             mesh.uvs[0][here] = {static_cast<float>(u * tiles[0]),
                                  static_cast<float>(v * tiles[1])};
             if (row == rows || column == columns) continue;
@@ -91,10 +87,10 @@ Mesh cube() {
 void append(Mesh& mesh, const Mesh& more, const Matrix4& placement) {
     const auto first = static_cast<std::uint32_t>(mesh.positions.size());
     for (const Float3& position : more.positions) {
-        mesh.positions.push_back(narrow(transform_point(placement, widened(position))));
+        mesh.positions.push_back(to_float3(transform_point(placement, widened(position))));
     }
     for (const Float3& normal : more.normals) {
-        mesh.normals.push_back(narrow(transform_direction(placement, widened(normal))));
+        mesh.normals.push_back(to_float3(transform_direction(placement, widened(normal))));
     }
     mesh.uvs[0].insert(mesh.uvs[0].end(), more.uvs[0].begin(), more.uvs[0].end());
     for (const std::uint32_t index : more.indices) mesh.indices.push_back(first + index);

@@ -18,8 +18,6 @@ private:
     std::mt19937 engine_{2027};
 };
 
-Float3 narrow(Vec3 v);
-
 /// A grid of 2 * columns * rows triangles over a function of u and v from 0 to 1, row by row. Its
 /// front is the side from which u runs right and v up. Textures repeat `tiles` times.
 Mesh surface(int columns, int rows, const std::function<Vec3(double u, double v)>& point,

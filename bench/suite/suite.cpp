@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "bench/suite/parts.hpp"
+#include "common/math/narrow.hpp"
 
 namespace rastrum::bench {
 namespace {
@@ -44,6 +45,7 @@ Scene portrait(Mesh mesh, double distance, Sides sides = Sides::front) {
 
 Scene dense(double scale) { return portrait(boulder(2e6 * scale), 3.2); }
 Scene unique(double scale) { return dense(50 * scale); }
+Scene stone(double scale) { return dense(0.035 * scale); }
 Scene small(double /*scale*/) { return portrait(cube(), 5.5); }
 
 /// A million triangles inside one tile.
@@ -179,8 +181,8 @@ Scene slivers(double scale) {
         const Vec3 normal = random_point(random, 1);
         for (const Vec3 corner :
              {base, base + random_point(random, 0.004), base + random_point(random, 0.25)}) {
-            mesh.positions.push_back(narrow(corner));
-            mesh.normals.push_back(narrow(normal));
+            mesh.positions.push_back(to_float3(corner));
+            mesh.normals.push_back(to_float3(normal));
         }
     }
     return portrait(std::move(mesh), 3.6, Sides::both);
@@ -208,11 +210,11 @@ Scene confetti(double scale) {
 Scene crowd(double scale) {
     Scene scene;
     Random random;
-    const Drawable stone{scene.add_mesh(boulder(69e3)), add_paint(scene, {0.6F, 0.6F, 0.55F})};
+    const Drawable rock{scene.add_mesh(boulder(69e3)), add_paint(scene, {0.6F, 0.6F, 0.55F})};
     const int count = scaled(1e4, scale), across = scaled(1, std::sqrt(count));
     for (int index = 0; index < count; ++index) {
         const int row = index / across;
-        place(scene, kRoot, stone,
+        place(scene, kRoot, rock,
               translation(Vec3{index % across - across / 2.0, 0, row - across / 2.0} * 2.4) *
                   rotation(radians(random.between(0, 2 * pi)), kUp));
     }
@@ -287,19 +289,19 @@ Scene shadows(double scale) {
 Scene glass(double scale) {
     Scene scene;
     Random random;
-    const MeshId stone = scene.add_mesh(boulder(2000));
+    const MeshId mesh = scene.add_mesh(boulder(2000));
     for (int index = 0; index < scaled(50, scale); ++index) {
         Color color = random_color(random);
         color.a = 0.5F;
         place(scene, kRoot,
-              {stone, scene.add_material({.base_color = color, .alpha_mode = AlphaMode::blend})},
+              {mesh, scene.add_material({.base_color = color, .alpha_mode = AlphaMode::blend})},
               translation(random_point(random, 2.5)));
     }
     add_view(scene, {5, 4, 9}, {}, degrees(40));
     return scene;
 }
 
-constexpr std::array<SuiteEntry, 17> kSuite{{{"dense", dense},
+constexpr std::array<SuiteEntry, 18> kSuite{{{"dense", dense},
                                              {"forest", forest},
                                              {"interior", interior},
                                              {"layers", layers},
@@ -315,7 +317,7 @@ constexpr std::array<SuiteEntry, 17> kSuite{{{"dense", dense},
                                              {"shadows", shadows, Shading::automatic},
                                              {"glass", glass},
                                              {"billion", billion, Shading::phong, false},
-                                             {"unique", unique, Shading::phong, false}}};
+                                             {"unique", unique, Shading::phong, false}, {"stone", stone, Shading::phong, false}}};
 
 }  // namespace
 

@@ -14,7 +14,7 @@ struct SuiteEntry {
     /// `scale` multiplies its triangles or its instances.
     Scene (*build)(double scale);
     Shading shading = Shading::phong;
-    bool by_default = true;  ///< The others are too large for most machines.
+    bool by_default = true;  ///< The others are for GPUs.
 };
 
 std::span<const SuiteEntry> suite();

@@ -11,6 +11,8 @@
 #include <rastrum/eigen.hpp>
 #include <rastrum/error.hpp>
 
+#include "common/math/narrow.hpp"
+
 namespace rastrum {
 namespace {
 
@@ -69,9 +71,7 @@ Matrix4 projection_of(const ProjectionMatrix& lens, double /*aspect*/, const Box
     return lens.clip_from_view;
 }
 
-std::array<float, 3> narrow(const Eigen::Vector3d& v) {
-    return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
-}
+Float3 narrow(const Eigen::Vector3d& v) { return to_float3(to_vec3(v)); }
 
 /// The ray through (x, y) in NDC lies in the planes row 0 - x row 3 and row 1 - y row 3.
 std::array<std::array<float, 3>, 3> directions_to_eye(const Matrix4& clip_from_view) {
