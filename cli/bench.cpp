@@ -29,7 +29,7 @@ std::vector<std::string> fast_backends() {
     for (const BackendStatus& status : backend_statuses()) {
         if (status.backend == BackendKind::cuda && status.available) names.emplace_back("cuda");
     }
-        return names;
+    return names;
 }
 
 std::vector<std::string> default_contenders(const RenderOptions& options) {
@@ -90,7 +90,7 @@ std::vector<bench::Result> race_scenes(const Arguments& arguments, const CLI::Ap
         print((results.empty() ? bench::table_heading() : "") + bench::table_rows(rows));
         results.insert(results.end(), rows.begin(), rows.end());
     }
-        return results;
+    return results;
 }
 
 Status run_bench(Arguments arguments, const CLI::App& command) {
@@ -108,10 +108,13 @@ Status run_bench(Arguments arguments, const CLI::App& command) {
     }
     arguments.race.renderer = arguments.settings.renderer;
 
-    const bench::MachineLimits limits = arguments.report.empty() ? bench::MachineLimits{} : bench::measure_machine(arguments.race.renderer.device);
+    const bench::MachineLimits limits =
+        arguments.report.empty() ? bench::MachineLimits{}
+                                 : bench::measure_machine(arguments.race.renderer.device);
     const std::vector<bench::Result> results = race_scenes(arguments, command);
     if (!arguments.json.empty()) save_bytes(bench::results_as_json(results), arguments.json);
-    if (!arguments.report.empty()) save_bytes(bench::report_page(limits, sweep(arguments), results), arguments.report);
+    if (!arguments.report.empty())
+        save_bytes(bench::report_page(limits, sweep(arguments), results), arguments.report);
 
     return Status::done;
 }
@@ -135,8 +138,12 @@ Action define_bench(CLI::App& command) {
         .add_option("--scale", arguments->scale, "Multiplies the size of the suite's scenes [1]")
         ->check(CLI::Range(1e-4, 100.0));
     command.add_option("--json", arguments->json, "Also write the results here")->type_name("FILE");
-        command.add_option("--report", arguments->report, "Also run sweeps, and write a page of plots here")->type_name("FILE.html");
-    command.add_option("--views", arguments->race.views, "Views round the scene in each frame [1]")->check(CLI::Range(1, 65536));
+    command
+        .add_option("--report", arguments->report,
+                    "Also run sweeps, and write a page of plots here")
+        ->type_name("FILE.html");
+    command.add_option("--views", arguments->race.views, "Views round the scene in each frame [1]")
+        ->check(CLI::Range(1, 65536));
     command.add_option("--pictures", arguments->pictures, "Save each backend's first frame here")
         ->type_name("FOLDER")
         ->check(CLI::ExistingDirectory);

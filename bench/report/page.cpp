@@ -69,20 +69,24 @@ std::vector<Series> series_of(const Sweep& sweep, const MachineLimits& limits) {
         const Result& contender = first.results[index];
         const auto add = [&](std::string_view suffix, std::size_t color, Stroke stroke,
                              const std::function<double(const SweepPoint&)>& time_at) {
-            Series& line = all.emplace_back(Series{contender.backend + std::string(suffix), color, stroke});
-            for (const SweepPoint& point : sweep.points) line.points.push_back({point.value, time_at(point)});
+            Series& line =
+                all.emplace_back(Series{contender.backend + std::string(suffix), color, stroke});
+            for (const SweepPoint& point : sweep.points)
+                line.points.push_back({point.value, time_at(point)});
         };
         add("", index, Stroke::solid,
             [&](const SweepPoint& point) { return point.results[index].frame_ms.median; });
         if (&contender == find_on(first, BackendKind::cpu)) {
-            add(" floor", index, Stroke::dotted,
-                [&](const SweepPoint& point) { return bytes_of(point).total() / limits.host_bandwidth; });
+            add(" floor", index, Stroke::dotted, [&](const SweepPoint& point) {
+                return bytes_of(point).total() / limits.host_bandwidth;
+            });
         }
         if (&contender != find_on(first, BackendKind::cuda) || !limits.card) continue;
         const gpu::Bandwidth card = *limits.card;
         add(" floor", index, Stroke::dotted, [&](const SweepPoint& point) {
             const Traffic bytes = bytes_of(point);
-            return bytes.total() / card.memory + bytes.instances / card.upload + bytes.pixels / card.download;
+            return bytes.total() / card.memory + bytes.instances / card.upload +
+                   bytes.pixels / card.download;
         });
         const std::size_t spare_color = first.results.size();
         add(" without transfers", spare_color, Stroke::dashed,
@@ -97,17 +101,18 @@ std::string stage_rows(std::string_view subject, std::span<const Result> results
     std::string rows;
     for (const Result& result : results) {
         const bool on_card = runs_on(result, BackendKind::cuda);
-        rows += fmt::format("<tr><td>{}<td>{}<td>{:.3f}<td>{}<td>{}\n",
-                            rows.empty() ? escaped(subject) : "", escaped(result.backend),
-                            result.frame_ms.median,
-                            on_card ? fmt::format("{:.3f}", kernel_ms(result)) : "", stage_bar(result));
+        rows += fmt::format(
+            "<tr><td>{}<td>{}<td>{:.3f}<td>{}<td>{}\n", rows.empty() ? escaped(subject) : "",
+            escaped(result.backend), result.frame_ms.median,
+            on_card ? fmt::format("{:.3f}", kernel_ms(result)) : "", stage_bar(result));
     }
     return "<tbody>" + rows + "</tbody>";
 }
 
 std::string stage_table(std::string_view subject, std::string_view rows) {
     return fmt::format(
-        "<table><thead><tr><th>{}<th>Backend<th>Frame, ms<th>Without transfers<th>Stages, ms</thead>{}</table>\n",
+        "<table><thead><tr><th>{}<th>Backend<th>Frame, ms<th>Without transfers<th>Stages, "
+        "ms</thead>{}</table>\n",
         escaped(subject), rows);
 }
 
@@ -115,19 +120,19 @@ std::string sweep_section(const Sweep& sweep, const MachineLimits& limits) {
     std::string rows;
     for (const SweepPoint& point : sweep.points)
         rows += stage_rows(fmt::format("{}", point.value), point.results);
-    return fmt::format("<h2>{}</h2>\n<p>{}. {}</p>\n{}<details><summary>Stages</summary>{}</details>\n",
-                       sweep.quantity, sweep.scene, describe_crossover(sweep),
-                       line_plot(series_of(sweep, limits), sweep.quantity),
-                       stage_table(sweep.quantity, rows));
+    return fmt::format(
+        "<h2>{}</h2>\n<p>{}. {}</p>\n{}<details><summary>Stages</summary>{}</details>\n",
+        sweep.quantity, sweep.scene, describe_crossover(sweep),
+        line_plot(series_of(sweep, limits), sweep.quantity), stage_table(sweep.quantity, rows));
 }
 
 std::string scenes_section(std::span<const Result> results) {
     std::string rows;
     while (!results.empty()) {
         const std::string& scene = results.front().scene;
-        const auto count = std::ranges::find_if(results, [&](const Result& other) {
-                               return other.scene != scene;
-                           }) - results.begin();
+        const auto count = std::ranges::find_if(
+                               results, [&](const Result& other) { return other.scene != scene; }) -
+                           results.begin();
         rows += stage_rows(scene, results.first(count));
         results = results.subspan(count);
     }
@@ -142,11 +147,12 @@ std::string machine_section(const MachineLimits& limits) {
                                    limits.host_bandwidth * kToGigabytesASecond);
     if (!limits.card) return html + "<p>No GPU was found, so none was measured.</p>\n";
     const auto [memory, download, upload] = *limits.card;
-    return html + fmt::format(
-                      "<p><b>{}</b>: {:.0f} GB/s of memory, {:.0f} GB/s to the card and {:.0f} GB/s "
-                      "back. Starting it took {:.0f} ms, which no frame below includes.</p>\n",
-                      escaped(names.gpu), memory * kToGigabytesASecond, upload * kToGigabytesASecond,
-                      download * kToGigabytesASecond, limits.card_start_ms);
+    return html +
+           fmt::format(
+               "<p><b>{}</b>: {:.0f} GB/s of memory, {:.0f} GB/s to the card and {:.0f} GB/s "
+               "back. Starting it took {:.0f} ms, which no frame below includes.</p>\n",
+               escaped(names.gpu), memory * kToGigabytesASecond, upload * kToGigabytesASecond,
+               download * kToGigabytesASecond, limits.card_start_ms);
 }
 
 }  // namespace
@@ -155,7 +161,8 @@ std::string describe_crossover(const Sweep& sweep) {
     std::vector<double> won;
     double slowest_cpu_win = 0;
     for (const SweepPoint& point : sweep.points) {
-        const Result *cpu = find_on(point, BackendKind::cpu), *card = find_on(point, BackendKind::cuda);
+        const Result *cpu = find_on(point, BackendKind::cpu),
+                     *card = find_on(point, BackendKind::cuda);
         if (cpu == nullptr || card == nullptr) return "";
         if (card->frame_ms.median < cpu->frame_ms.median) {
             won.push_back(point.value);

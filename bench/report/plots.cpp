@@ -50,9 +50,10 @@ std::string power_label(int power) {
 std::string grid(const Axis& x, const Axis& y) {
     std::string svg;
     for (int power = x.low; power <= x.high; ++power) {
-        svg += fmt::format(R"(<path d="M{0:.1f} {1}V{2}" stroke="#ddd"/>)"
-                           R"(<text x="{0:.1f}" y="{3}" text-anchor="middle">{4}</text>)",
-                           x.place_of_power(power), kTop, kBottom, kBottom + 18, power_label(power));
+        svg +=
+            fmt::format(R"(<path d="M{0:.1f} {1}V{2}" stroke="#ddd"/>)"
+                        R"(<text x="{0:.1f}" y="{3}" text-anchor="middle">{4}</text>)",
+                        x.place_of_power(power), kTop, kBottom, kBottom + 18, power_label(power));
     }
     for (int power = y.low; power <= y.high; ++power) {
         svg += fmt::format(R"(<path d="M{1} {0:.1f}H{2}" stroke="#ddd"/>)"
@@ -73,11 +74,10 @@ std::string line_of(const Series& line, const Axis& x, const Axis& y, int legend
             R"(<circle cx="{:.1f}" cy="{:.1f}" r="3" fill="{}"><title>{:.3g} ms</title></circle>)",
             left, top, color, milliseconds);
     }
-    return fmt::format(
-        R"(<path d="{0}M{1} {2}h28" fill="none" stroke="{3}" stroke-width="2" )"
-        R"(stroke-dasharray="{4}"/>{5}<text x="{6}" y="{2}" dy="4">{7}</text>)",
-        path, kRight + 24, legend_y, color, kDashes[static_cast<int>(line.stroke)], dots,
-        kRight + 58, escaped(line.name));
+    return fmt::format(R"(<path d="{0}M{1} {2}h28" fill="none" stroke="{3}" stroke-width="2" )"
+                       R"(stroke-dasharray="{4}"/>{5}<text x="{6}" y="{2}" dy="4">{7}</text>)",
+                       path, kRight + 24, legend_y, color, kDashes[static_cast<int>(line.stroke)],
+                       dots, kRight + 58, escaped(line.name));
 }
 
 }  // namespace
@@ -113,8 +113,9 @@ std::string stage_bar(const Result& result) {
     for (const auto& [name, milliseconds] : result.stage_ms) {
         html += fmt::format(
             R"(<span style="width:{0:.2f}%;background:{1}" title="{2} {3:.3g} ms">{2} {3:.3g}</span>)",
-            100 * milliseconds / total, kPalette[std::ranges::find(kStages, name) - kStages.begin()],
-            escaped(name), milliseconds);
+            100 * milliseconds / total,
+            kPalette[std::ranges::find(kStages, name) - kStages.begin()], escaped(name),
+            milliseconds);
     }
     return "<div class=\"bar\">" + html + "</div>";
 }

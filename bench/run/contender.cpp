@@ -22,7 +22,7 @@ public:
     }
 
     Frame draw(const Camera& camera) override { return renderer_.render(scene_, camera, options_); }
-        std::vector<Frame> draw_views(std::span<const Camera> cameras) override {
+    std::vector<Frame> draw_views(std::span<const Camera> cameras) override {
         return renderer_.render_views(scene_, cameras, options_);
     }
     std::string description() const override { return std::string(name_of(renderer_.backend())); }

@@ -18,7 +18,7 @@ public:
 
     /// From the walk of the hierarchy to finished pixels in host memory.
     virtual Frame draw(const Camera& camera) = 0;
-        virtual std::vector<Frame> draw_views(std::span<const Camera> cameras) {
+    virtual std::vector<Frame> draw_views(std::span<const Camera> cameras) {
         std::vector<Frame> frames;
         for (const Camera& camera : cameras) frames.push_back(draw(camera));
         return frames;

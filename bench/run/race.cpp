@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <rastrum/auto_camera.hpp>
 #include <rastrum/error.hpp>
 #include <rastrum/scene_queries.hpp>
 
@@ -21,7 +22,7 @@ constexpr int kTurn = 5;
 
 struct Runner {
     std::unique_ptr<Contender> contender;
-        Result result;
+    Result result;
     std::vector<Image> pictures;  ///< Of the first frame's views.
     std::vector<double> frame_ms;
     std::vector<std::vector<StageTime>> stage_times;
@@ -59,8 +60,8 @@ std::vector<Camera> cameras_round(const Scene& scene, const Camera& first, int c
     const Vec3 center = count > 1 ? world_bounds(scene).center() : Vec3{};
     std::vector<Camera> cameras{first};
     for (int index = 1; index < count; ++index) {
-        const Matrix4 turn = rotation(degrees(360.0 * index / count), scene.presentation.up);
-        cameras.push_back({first.view_from_world * translation(center) * turn * translation(-center), first.lens});
+        cameras.push_back(
+            orbited(first, center, scene.presentation.up, degrees(360.0 * index / count)));
     }
     return cameras;
 }
@@ -81,7 +82,10 @@ Image copy_of(const Image& image) {
 
 Runner start_cold(const std::string& name, const Scene& scene, std::span<const Camera> cameras,
                   const RenderOptions& options, const RaceSettings& settings) {
-    Runner runner{.result = {.backend = name, .size = *options.size, .samples = options.samples, .views = settings.views}};
+    Runner runner{.result = {.backend = name,
+                             .size = *options.size,
+                             .samples = options.samples,
+                             .views = settings.views}};
     const PeakMemory memory;
     Stopwatch clock;
     runner.contender = make_contender(name, settings.renderer, scene, options);
@@ -90,7 +94,7 @@ Runner start_cold(const std::string& name, const Scene& scene, std::span<const C
     runner.result.first_frame_ms = clock.lap();
     runner.result.peak_megabytes = static_cast<double>(memory.bytes()) / 1e6;
     runner.result.description = runner.contender->description();
-        for (const Frame& view : views) runner.pictures.push_back(copy_of(view.color));
+    for (const Frame& view : views) runner.pictures.push_back(copy_of(view.color));
     runner.result.picture = runner.pictures.front();
     // Warming up makes no difference to a frame that takes longer than the whole budget.
     if (runner.result.first_frame_ms > 2000 * settings.budget_seconds) {
@@ -107,7 +111,8 @@ void take_turn(Runner& runner, const std::vector<Camera>& cameras, const RaceSet
             return;
         const Angle pan = degrees(0.05 * std::sin(static_cast<double>(runner.frame_ms.size() + 1)));
         std::vector<Camera> moved = cameras;
- for (Camera& camera : moved) camera.view_from_world = rotation(pan, {0.6, 0.8, 0}) * camera.view_from_world;
+        for (Camera& camera : moved)
+            camera.view_from_world = rotation(pan, {0.6, 0.8, 0}) * camera.view_from_world;
         Stopwatch clock;
         const std::vector<Frame> views = runner.contender->draw_views(moved);
         runner.frame_ms.push_back(clock.lap());
@@ -131,7 +136,7 @@ void check_agreement(const std::vector<Runner>& runners) {
 
 std::vector<Result> race(const Scene& scene, const Camera& camera, const RenderOptions& options,
                          const RaceSettings& settings) {
-        const std::vector<Camera> cameras = cameras_round(scene, camera, settings.views);
+    const std::vector<Camera> cameras = cameras_round(scene, camera, settings.views);
     std::vector<Runner> runners;
     runners.reserve(settings.contenders.size());
     for (const std::string& name : settings.contenders) {

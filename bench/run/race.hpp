@@ -11,7 +11,7 @@ namespace rastrum::bench {
 struct RaceSettings {
     std::vector<std::string> contenders;
     RendererOptions renderer;
-        int frames = 30;
+    int frames = 30;
     int views = 1;  ///< In a frame. They stand round the scene's up axis.
     /// A contender stops early once its frames have taken this long.
     double budget_seconds = 3;

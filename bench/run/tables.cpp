@@ -48,7 +48,8 @@ Json machine_as_json() {
 }  // namespace
 
 MachineNames describe_machine() {
-    MachineNames names{processor_name(), tbb::info::default_concurrency(), name_of(supported_simd().front())};
+    MachineNames names{processor_name(), tbb::info::default_concurrency(),
+                       name_of(supported_simd().front())};
     for (const BackendStatus& status : backend_statuses()) {
         if (status.backend == BackendKind::cuda && status.available) names.gpu = status.detail;
     }
@@ -58,7 +59,8 @@ MachineNames describe_machine() {
 double kernel_ms(const Result& result) {
     double sum = 0;
     for (const auto& [name, milliseconds] : result.stage_ms) {
-        if (name == "cull" || name == "clusters" || name == "large" || name == "shade") sum += milliseconds;
+        if (name == "cull" || name == "clusters" || name == "large" || name == "shade")
+            sum += milliseconds;
     }
     return sum;
 }
@@ -79,7 +81,7 @@ std::string table_rows(std::span<const Result> race_results) {
             stages += fmt::format("{} {:.3f}  ", name, milliseconds);
         if (const auto share = serial_share(result, race_results))
             stages += fmt::format("serial {:.1f}%", 100 * *share);
-                if (result.views > 1) stages += fmt::format("  {:.0f} views/s", per_second(1, result));
+        if (result.views > 1) stages += fmt::format("  {:.0f} views/s", per_second(1, result));
         const Spread& frame = result.frame_ms;
         rows += fmt::format(
             kColumns, result.scene, result.backend, fixed(frame.median, 3),
@@ -108,7 +110,7 @@ std::string results_as_json(std::span<const Result> results) {
             {"width", result.size.width},
             {"height", result.size.height},
             {"samples", result.samples},
-{"views", result.views},
+            {"views", result.views},
             {"frames", result.frames},
             {"frame_ms", {{"median", frame.median}, {"min", frame.min}, {"max", frame.max}}},
             {"stage_ms", stages},

@@ -11,6 +11,7 @@
 #include <rastrum/rastrum.hpp>
 
 #include "bench/suite/parts.hpp"
+#include "common/math/narrow.hpp"
 
 namespace rastrum::bench {
 namespace {
@@ -52,7 +53,7 @@ Workload clip() {
         const Vec3 ray{2.0 * (index % kAcross) / kAcross - 1, 2.0 * row / kAcross - 1, 1};
         for (const double w : {0.4999, 0.5001, 0.5002}) {
             mesh.positions.push_back(
-                narrow((ray + Vec3{random.between(0, 1e-3), random.between(0, 1e-3), 0}) * w));
+                to_float3((ray + Vec3{random.between(0, 1e-3), random.between(0, 1e-3), 0}) * w));
         }
     }
     return drawn(std::move(mesh), std::size_t{kAcross} * kAcross);

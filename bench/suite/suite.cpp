@@ -317,7 +317,8 @@ constexpr std::array<SuiteEntry, 18> kSuite{{{"dense", dense},
                                              {"shadows", shadows, Shading::automatic},
                                              {"glass", glass},
                                              {"billion", billion, Shading::phong, false},
-                                             {"unique", unique, Shading::phong, false}, {"stone", stone, Shading::phong, false}}};
+                                             {"unique", unique, Shading::phong, false},
+                                             {"stone", stone, Shading::phong, false}}};
 
 }  // namespace
 

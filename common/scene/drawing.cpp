@@ -61,7 +61,7 @@ Size size_to_fit(double width, double height) {
 Drawing::Drawing(Scene& scene) : scene_(scene), recording_(std::make_unique<Recording>(scene)) {}
 Drawing::~Drawing() = default;
 
-void Drawing::window(Window shown, SourceLine at) {
+void Drawing::window(WorldWindow shown, SourceLine at) {
     const double width = shown.right - shown.left, height = shown.top - shown.bottom;
     if (is_2d_) throw SourceError(at, "the scene already has a window");
     if (width * height == 0 || !std::isfinite(width * height)) {

@@ -24,11 +24,10 @@ Bandwidth measure_bandwidth(int index) {
         }
         return best;
     };
-    return {
-        .memory = best_rate([&] { device.clear(on_card.get(), kBytes); }),
-        .download = best_rate(
-            [&] { device.download(pinned.get(), on_card.get(), kShape, Transfer::in_order); }),
-        .upload = best_rate([&] { device.upload(on_card.get(), pinned.get(), kShape); })};
+    return {.memory = best_rate([&] { device.clear(on_card.get(), kBytes); }),
+            .download = best_rate(
+                [&] { device.download(pinned.get(), on_card.get(), kShape, Transfer::in_order); }),
+            .upload = best_rate([&] { device.upload(on_card.get(), pinned.get(), kShape); })};
 }
 
 }  // namespace rastrum::gpu

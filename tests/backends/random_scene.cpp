@@ -4,6 +4,7 @@
 #include <random>
 
 #include "bench/suite/parts.hpp"
+#include "common/math/narrow.hpp"
 
 namespace rastrum::testing {
 namespace {
@@ -64,7 +65,7 @@ private:
             const Vec3 center = point(1);
             const double reach = one_in(40) ? 300 : std::pow(200, unit()) / 200;
             for (int corner = 0; corner < static_cast<int>(mesh.topology); ++corner) {
-                mesh.positions.push_back(bench::narrow(center + point(reach)));
+                mesh.positions.push_back(to_float3(center + point(reach)));
                 mesh.uvs[0].push_back({4 * unit() - 2, 4 * unit() - 2});
             }
         }

@@ -17,7 +17,8 @@ Sweep sweep_with(const std::vector<double>& gpu_ms) {
     Sweep sweep{"Things", "A scene"};
     double value = 1, cpu_ms = 1;
     for (const double milliseconds : gpu_ms) {
-        const Result cpu{.backend = "cpu", .description = "cpu", .size = {8, 8}, .frame_ms = {cpu_ms++}};
+        const Result cpu{
+            .backend = "cpu", .description = "cpu", .size = {8, 8}, .frame_ms = {cpu_ms++}};
         const Result gpu{.backend = "cuda",
                          .description = "cuda",
                          .frame_ms = {milliseconds},
@@ -29,8 +30,10 @@ Sweep sweep_with(const std::vector<double>& gpu_ms) {
 }
 
 TEST_CASE("the report says where the GPU overtakes the CPU", "[report]") {
-    CHECK_THAT(describe_crossover(sweep_with({5, 5, 5})), Equals("The CPU is faster at every point."));
-    CHECK_THAT(describe_crossover(sweep_with({0.9, 1})), Equals("The GPU is faster at every point."));
+    CHECK_THAT(describe_crossover(sweep_with({5, 5, 5})),
+               Equals("The CPU is faster at every point."));
+    CHECK_THAT(describe_crossover(sweep_with({0.9, 1})),
+               Equals("The GPU is faster at every point."));
     CHECK(describe_crossover(sweep_with({2.5, 2.5, 2.5, 2.5})) ==
           "The GPU overtakes the CPU at 100. The longest frame that the CPU wins takes 2.000 ms.");
     CHECK(describe_crossover(sweep_with({0.9, 9, 1})).starts_with("The GPU is faster at 1, 100."));
@@ -51,7 +54,8 @@ TEST_CASE("a report has four sweeps, loads nothing, and keeps names as text", "[
     const std::string page = report_page({1e6}, sweeps, std::array{named});
     CHECK(contains(page, "&#60;script&#62;&#34;"));
     CHECK(contains(page, "No GPU was found"));
-    for (const char* absent : {"<script", "http", "src=", "nan", "inf"}) CHECK_FALSE(contains(page, absent));
+    for (const char* absent : {"<script", "http", "src=", "nan", "inf"})
+        CHECK_FALSE(contains(page, absent));
 }
 
 }  // namespace

@@ -16,6 +16,7 @@
 
 namespace rastrum {
 
+/// `automatic` starts on the CPU, and moves a long job to a GPU where there is one.
 enum class BackendKind : std::uint8_t { automatic, reference, cpu, cuda, cuda_emulated };
 
 /// The names that the command line uses. The parsers throw InputError with the valid names.

@@ -20,7 +20,7 @@ enum class Primitive : std::uint8_t {
 };
 
 /// The part of the plane z = 0 that a 2D scene shows. Y runs down where `top < bottom`.
-struct Window {
+struct WorldWindow {
     double left = -1, right = 1, bottom = -1, top = 1;
 };
 
@@ -44,7 +44,7 @@ public:
 
     /// Makes the whole scene 2D: seen head-on, unlit, and painted in the order written. An image
     /// of another shape than the window shows more of the plane.
-    void window(Window shown, SourceLine at = SourceLine::here());
+    void window(WorldWindow shown, SourceLine at = SourceLine::here());
 
     /// These hold until they are set again. The colour multiplies the material's, and blends where
     /// its alpha is below 1. The material is at first white and two-sided.
