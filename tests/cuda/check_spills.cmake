@@ -1,0 +1,25 @@
+# Fails when ptxas gives a hot kernel a stack or spills on sm_90. Those that clip, or shade physical
+# materials, call functions and keep arrays, so they have a stack by design.
+
+file(GLOB files ${FOLDER}/*_90.ptx)
+if(NOT PTXAS OR NOT files)
+    message("skipped: this build has no PTX for sm_90 beside that of other cards")
+    return()
+endif()
+set(checked 0)
+foreach(file IN LISTS files)
+    execute_process(COMMAND ${PTXAS} -v -arch sm_90 --fmad=false ${file} -o /dev/null
+        ERROR_VARIABLE report COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCHALL "properties for [^\n]*_kernel[^\n]*\n[^\n]*" kernels "${report}")
+    list(FILTER kernels EXCLUDE REGEX "other_clusters_kernel|ShadingKindE1")
+    foreach(kernel IN LISTS kernels)
+        if(NOT kernel MATCHES " 0 bytes stack frame, 0 bytes spill stores")
+            message(FATAL_ERROR "a hot kernel uses local memory: ${kernel}")
+        endif()
+        math(EXPR checked "${checked} + 1")
+    endforeach()
+endforeach()
+if(checked EQUAL 0)
+    message(FATAL_ERROR "ptxas reported no kernel")
+endif()
+message("${checked} kernels keep to their registers")
