@@ -148,7 +148,9 @@ std::string Plan::prepared_name(const std::string& pattern, int frame) const {
     std::string output = name(pattern, frame);
     const fs::path folder = fs::path(output).parent_path();
     std::error_code error;
-    if (output != pattern && !folder.empty()) fs::create_directories(folder, error);
+    const auto expands = [&](const std::string& given) { return name(given, 0) != given; };
+    if (!folder.empty() && (expands(pattern) || expands(request_->patterns.image)))
+        fs::create_directories(folder, error);
     if (error) throw OutputError(fmt::format("{}: cannot write: {}", output, error.message()));
     check_folder_of(output);
     return output;

@@ -40,7 +40,7 @@ public:
     bool wants(const std::string& pattern, int frame) const;
     bool wants_anything() const;
 
-    /// The name, once its folder is there. That of a pattern which expands is made.
+    /// The name, once its folder is there. That is made if the pattern, or that of `-o`, expands.
     std::string prepared_name(const std::string& pattern, int frame) const;
 
 private:
