@@ -165,6 +165,15 @@ RASTRUM_LARGE_STAGE Vector4<F> sample_anisotropic(const TextureRecord& texture, 
     const F along_u = select(across > down, at.u.per_x, at.u.per_y),
             along_v = select(across > down, at.v.per_x, at.v.per_y);
 
+    if constexpr (!std::same_as<F, float>) {
+        // A vector mostly waits for texels. Planning the sample two blocks along its row has the
+        // cache fetch those in the meantime.
+        constexpr float kPixelsAhead = 8;
+        TexturePlan<IntOf<F>> unread{};
+        plan_sample(texture, sampler, fma(at.u.per_x, F(kPixelsAhead), at.u.value),
+                    fma(at.v.per_x, F(kPixelsAhead), at.v.value), detail, unread);
+    }
+
     Vector4<F> sum = broadcast<F>(Vector4<float>{0, 0, 0, 0});
     for (int tap = 0; any(F(to_float(tap)) < taps); ++tap) {
         const F offset = fma(F(to_float(tap) + 0.5F), share, F(-0.5F));
