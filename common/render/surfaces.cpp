@@ -1,5 +1,7 @@
 #include "common/render/surfaces.hpp"
 
+#include <cstring>
+
 #include <Eigen/Geometry>
 
 #include <rastrum/eigen.hpp>
@@ -115,18 +117,26 @@ void describe_row(const DrawCall& call, int row, SeenPrimitive& seen) {
     }
 }
 
+/// In huge pages: faulting in small ones takes longer than drawing the surfaces.
+template <class T>
+Buffer<T> zeroed_buffer(std::size_t count) {
+    Buffer<T> buffer = uninitialized_buffer<T>(count);
+    std::memset(buffer.data(), 0, count * sizeof(T));
+    return buffer;
+}
+
 }  // namespace
 
 Surfaces allocate_surfaces(std::size_t pixels, const RenderOptions& options) {
     const int samples = options.surfaces == SurfaceOutput::every_sample ? options.samples : 1;
     const std::size_t count = pixels * samples;
     return {samples,
-            Buffer<float>(count),
-            Buffer<float>(count),
-            Buffer<std::uint32_t>(count),
-            Buffer<std::uint32_t>(count),
-            Buffer<std::uint32_t>(count),
-            options.normals ? Buffer<Float3>(count) : Buffer<Float3>()};
+            zeroed_buffer<float>(count),
+            zeroed_buffer<float>(count),
+            zeroed_buffer<std::uint32_t>(count),
+            zeroed_buffer<std::uint32_t>(count),
+            zeroed_buffer<std::uint32_t>(count),
+            options.normals ? zeroed_buffer<Float3>(count) : Buffer<Float3>()};
 }
 
 Surfaces slice_of(const Surfaces& surfaces, std::size_t first, std::size_t count) {
