@@ -1,4 +1,4 @@
-find_package(benchmark)
+find_package(benchmark QUIET)
 if(benchmark_FOUND)
     add_executable(composing_bench composing.cpp)
     rastrum_configure(composing_bench)

@@ -1,4 +1,4 @@
-find_package(benchmark)
+find_package(benchmark QUIET)
 if(benchmark_FOUND)
     add_executable(stage_bench main.cpp)
     rastrum_configure(stage_bench)
