@@ -13,6 +13,7 @@
 #include "common/image/movie.hpp"
 #include "common/image/palette.hpp"
 #include "common/image/temporary_file.hpp"
+#include "common/image/whole_file.hpp"
 
 namespace rastrum {
 namespace {
@@ -103,12 +104,13 @@ public:
         palette_.count(picture.pixels);
         is_opaque_ = is_opaque_ && std::ranges::all_of(picture.pixels, Palette::is_visible);
         const std::string png = encode_png(picture);
-        if (std::fwrite(png.data(), png.size(), 1, spool_.get()) != 1) throw_write_error(P_tmpdir);
+        if (std::fwrite(png.data(), png.size(), 1, spool_.get()) != 1)
+            throw_write_error(temporary_folder());
         lengths_.push_back(png.size());
     }
 
     void finish() override {
-        if (std::fseek(spool_.get(), 0, SEEK_SET) != 0) throw_write_error(P_tmpdir);
+        if (std::fseek(spool_.get(), 0, SEEK_SET) != 0) throw_write_error(temporary_folder());
         GifEncoder encoder(file_.size, palette_.choose((1 << kColorBits) - (is_opaque_ ? 0 : 1)));
         Indices before;
         for (std::size_t number = 0; number < lengths_.size(); ++number) {
@@ -137,7 +139,8 @@ private:
 
     Indices read_back(std::size_t length) {
         std::string png(length, '\0');
-        if (std::fread(png.data(), length, 1, spool_.get()) != 1) throw_write_error(P_tmpdir);
+        if (std::fread(png.data(), length, 1, spool_.get()) != 1)
+            throw_write_error(temporary_folder());
         const Image picture = open_image(Bytes::own(std::move(png)), "a frame").decode();
         Indices frame(picture.pixels.size());
         std::ranges::transform(picture.pixels, frame.begin(), [&](Rgba8 pixel) {

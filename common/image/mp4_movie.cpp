@@ -17,16 +17,18 @@
 
 #include "common/image/movie.hpp"
 #include "common/image/temporary_file.hpp"
+#include "common/image/whole_file.hpp"
 
 namespace rastrum {
 namespace {
 
 /// Players want 4:2:0 with even sides, and guess at colours that are not marked.
 std::vector<std::string> ffmpeg_arguments(const MovieFile& file, const std::string& draft) {
-    const std::string filters =
-        "scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_inp+bitexact,"
-        "pad=ceil(iw/2)*2:ceil(ih/2)*2";
     const auto [width, height] = file.size;
+    const std::string filters = fmt::format(
+        "pad=iw+{0}:ih+{1},fillborders=right={0}:bottom={1}:mode=smear,"
+        "scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_inp+bitexact",
+        width % 2, height % 2);
     // clang-format off
     return {"ffmpeg", "-v", "error", "-xerror", "-y",
             "-f", "rawvideo", "-pix_fmt", "rgba", "-s", fmt::format("{}x{}", width, height),

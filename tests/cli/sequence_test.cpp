@@ -109,8 +109,10 @@ TEST_CASE_METHOD(Workplace, "an MP4 has every frame and its colours, under any n
     const std::string pixels =
         shell("ffmpeg -i file:" + name + " -f rawvideo -pix_fmt rgb24 -").output;
     REQUIRE(pixels.size() == 30 * 34 * 32 * 3);
-    for (int channel = 0; const int code : {0xc0, 0x40, 0x20})
-        CHECK(std::abs(static_cast<unsigned char>(pixels[channel++]) - code) <= 3);
+    for (const std::string& pixel : {pixels.substr(0, 3), pixels.substr(pixels.size() - 3)}) {
+        for (int channel = 0; const int code : {0xc0, 0x40, 0x20})
+            CHECK(std::abs(static_cast<unsigned char>(pixel[channel++]) - code) <= 3);
+    }
 }
 
 TEST_CASE_METHOD(Workplace, "an MP4 that cannot be made leaves the earlier one", "[cli]") {
