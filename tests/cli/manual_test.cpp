@@ -46,7 +46,8 @@ TEST_CASE_METHOD(Workplace, "the manual's two camera files are one camera", "[cl
             REQUIRE(run("square.obj --cameras c.json -o a.png").status == 0);
             pictures.push_back(read("a.png"));
         }
-        block = line.starts_with("```") ? "" : block + line;
+        block += line;
+        if (line.starts_with("```")) block.clear();
     }
     REQUIRE(pictures.size() == 2);
     CHECK((pictures[0] == pictures[1]));
