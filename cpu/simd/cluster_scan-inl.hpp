@@ -4,6 +4,7 @@
 
 #include "common/stages/assemble-inl.hpp"
 #include "cpu/simd/block_scan-inl.hpp"
+#include "cpu/simd/sieve-inl.hpp"
 #include "cpu/simd/small_scan-inl.hpp"
 
 RASTRUM_LANES_BEGIN
@@ -35,20 +36,22 @@ public:
                 draw_in_full(item, primitive);
         } else {
             transform_vertices(item, cluster, size.vertices);
-            const Counts counts =
-                data_->view.samples == 1
-                    ? sort_triangles(cluster, size.primitives, item.style, 1)
-                    : sort_triangles(cluster, size.primitives, item.style, data_->view.samples);
+            if (data_->view.samples == 1) {
+                list_triangles(cluster, size.primitives, item.style, 1);
+            } else {
+                list_triangles(cluster, size.primitives, item.style, data_->view.samples);
+            }
             if (expects_misses_ &&
-                4 * (counts.tiny + counts.small + counts.medium + counts.large) > size.primitives) {
+                4 * (tiny_.count + small_.count + medium_.count + large_.count) > size.primitives) {
                 prefetch(std::span(
                     data_->scene.vertices + std::ptrdiff_t{item.cluster} * kClusterVertices,
                     size.vertices));
             }
-            hold(tiny_, counts.tiny, tiny_triangles_);
-            hold(small_, counts.small, small_triangles_);
-            hold(medium_, counts.medium, medium_triangles_);
-            for (int index = 0; index < counts.large; ++index) draw_large(item, large_[index]);
+            hold(tiny_, tiny_triangles_);
+            hold(small_, small_triangles_);
+            hold(medium_, medium_triangles_);
+            for (int index = 0; index < large_.count; ++index)
+                draw_large(item, large_.entries[index]);
         }
         if (!plain || max(tiny_triangles_.size(), small_triangles_.size(),
                           medium_triangles_.size()) > SmallTriangles<2>::kEnough)
@@ -68,16 +71,14 @@ private:
     /// The x of a vertex that needs clipping, and the y of one behind the near plane. It is far
     /// outside the guard band.
     static constexpr std::int32_t kUnprojected = -(1 << 29);
-    using List = std::array<std::int32_t, kClusterPrimitives + kLanes>;
-    struct Counts {
-        int tiny = 0, small = 0, medium = 0, large = 0;
-    };
 
     RASTRUM_STAGE void transform_vertices(const BinnedClusters& item, const Cluster& cluster,
                                           int count) {
         const View& view = data_->view;
         const Transform<Floats> transform =
             fetch_transform<Floats>(data_->instances, item.instance);
+        sieve_.start(widen(item.pixels));
+        Ints joined(0);
         for (int first = 0; first < count; first += kLanes) {
             const Vector4<Floats> clip = to_clip(
                 transform,
@@ -89,7 +90,9 @@ private:
                 vertex.at.y = select(clip.z > clip.w, Ints(kUnprojected), vertex.at.y);
             }
             vertices_.set(first, vertex.at.x, vertex.at.y, bits_of(vertex.z));
+            joined = joined | sieve_.set(first, vertex.at);
         }
+        fits_sieve_ = TriangleSieve::holds(joined);
     }
 
     RASTRUM_STAGE ScreenTriangle<Floats> triangles_at(Ints corners) const {
@@ -100,52 +103,53 @@ private:
         return {vertex(0), vertex(1), vertex(2)};
     }
 
-    RASTRUM_STAGE static void append(List& list, int& count, Mask mask, Ints entry) {
-        store_packed(mask, entry, &list[count]);
-        count += count_of(mask);
-    }
-
     /// Drops the triangles that face away or hold no sample of the tile, and lists the others.
-    RASTRUM_STAGE Counts sort_triangles(const Cluster& cluster, int count,
-                                        std::int32_t instance_style, int samples) {
+    RASTRUM_STAGE void list_triangles(const Cluster& cluster, int count,
+                                      std::int32_t instance_style, int samples) {
         const auto offsets = offsets_of(data_->view, samples);
-        alignas(64) List survivors, spans;
-        int survivor_count = 0;
-        for (int first = 0; first < count; first += kLanes) {
-            // The corners past the last triangle are all 0, which has no area.
-            const Ints corners = load(&cluster.corners[first]);
-            const ScreenTriangle<Floats> triangle = triangles_at(corners);
-            const SubpixelBox<Ints> box = box_of(triangle);
-            const Ints in_tile = sample_span(offsets, box, tile_.window());
-            const Mask unprojected = box.low.x == Ints(kUnprojected);
-            const Mask wide = unprojected || extent_of(box) > Ints(kCompactExtent);
-            Ints span =
-                select(is_culled(compact_area(triangle, wide), instance_style), Ints(0), in_tile);
-            if (any(wide)) {
-                const Mask kept = first_lanes(count - first) && box.high.y != Ints(kUnprojected) &&
-                                  (unprojected || in_tile > Ints(0));
-                span = select(wide, select(kept, Ints(kMaxTileSize), Ints(0)), span);
-            }
-            const Mask drawn = span > Ints(0);
-            store_packed(drawn, span, &spans[survivor_count]);
-            append(survivors, survivor_count, drawn,
-                   corners | (lane_index() + first) << kIndexShift);
+        if (fits_sieve_) {
+            sieve_.sift(cluster, count, instance_style, offsets, tile_.window(), tiny_, unsorted_);
+        } else {
+            for (int first = 0; first < count; first += kLanes)
+                store(TriangleList::entries_from(cluster, first), &unsorted_.entries[first]);
+            unsorted_.count = count;
+            tiny_.count = 0;
         }
 
         // With more samples, walking blocks is the faster way for these.
         const Ints most_medium(samples == 1 ? 2 * kBlockSide : kBlockSide);
-        Counts counts;
-        for (int first = 0; first < survivor_count; first += kLanes) {
-            const Ints entry = load(&survivors[first]), span = load(&spans[first]);
-            const Mask present = first_lanes(survivor_count - first);
-            append(tiny_, counts.tiny, present && span <= Ints(2), entry);
-            append(small_, counts.small, present && span > Ints(2) && span <= Ints(kBlockSide),
-                   entry);
-            append(medium_, counts.medium,
-                   present && span > Ints(kBlockSide) && span <= most_medium, entry);
-            append(large_, counts.large, present && span > most_medium, entry);
+        int tiny = tiny_.count, small = 0, medium = 0, large = 0;
+        for (int first = 0, end = unsorted_.count; first < end; first += kLanes) {
+            const Ints entry = load(&unsorted_.entries[first]);
+            const Ints span =
+                select(first_lanes(end - first), span_of(entry, instance_style, offsets), Ints(0));
+            const auto between = [&](Ints above, Ints most) {
+                return span > above && span <= most;
+            };
+            tiny = tiny_.put(tiny, between(Ints(0), Ints(2)), entry);
+            small = small_.put(small, between(Ints(2), Ints(kBlockSide)), entry);
+            medium = medium_.put(medium, between(Ints(kBlockSide), most_medium), entry);
+            large = large_.put(large, span > most_medium, entry);
         }
-        return counts;
+        tiny_.count = tiny;
+        small_.count = small;
+        medium_.count = medium;
+        large_.count = large;
+    }
+
+    /// `sample_span`, but 0 for a culled triangle, and a whole tile for one that is not compact.
+    RASTRUM_STAGE Ints span_of(Ints entry, std::int32_t instance_style,
+                               std::span<const Subpixel<std::int32_t>> offsets) const {
+        const ScreenTriangle<Floats> triangle = triangles_at(entry);
+        const SubpixelBox<Ints> box = box_of(triangle);
+        const Ints in_tile = sample_span(offsets, box, tile_.window());
+        const Mask unprojected = box.low.x == Ints(kUnprojected);
+        const Mask wide = unprojected || extent_of(box) > Ints(kCompactExtent);
+        const Ints span =
+            select(is_culled(compact_area(triangle, wide), instance_style), Ints(0), in_tile);
+        if (!any(wide)) return span;
+        const Mask kept = box.high.y != Ints(kUnprojected) && (unprojected || in_tile > Ints(0));
+        return select(wide, select(kept, Ints(kMaxTileSize), Ints(0)), span);
     }
 
     /// Vectors wrap round where a triangle is not compact, but a lone int must not overflow.
@@ -154,9 +158,10 @@ private:
     }
 
     template <int Side>
-    RASTRUM_STAGE void hold(const List& list, int count, SmallTriangles<Side>& triangles) const {
+    RASTRUM_STAGE void hold(const TriangleList& list, SmallTriangles<Side>& triangles) const {
+        const int count = list.count;
         for (int first = 0; first < count; first += kLanes) {
-            const Ints entry = load(&list[first]);
+            const Ints entry = load(&list.entries[first]);
             triangles.add(triangles_at(entry),
                           (entry >> kIndexShift) | static_cast<std::int32_t>(first_id_),
                           min(count - first, kLanes));
@@ -195,10 +200,11 @@ private:
     SmallTriangles<kBlockSide> small_triangles_{tile_, fragments_};
     SmallTriangles<2 * kBlockSide> medium_triangles_{tile_, fragments_};
     const ShadingData* data_ = nullptr;
-    bool expects_misses_ = false;
+    bool expects_misses_ = false, fits_sieve_ = false;
     PrimitiveId first_id_ = 0;
     VertexTable vertices_;
-    alignas(64) List tiny_{}, small_{}, medium_{}, large_{};
+    TriangleSieve sieve_;
+    TriangleList unsorted_, tiny_, small_, medium_, large_;
 };
 
 RASTRUM_LANES_END

@@ -35,6 +35,31 @@ RASTRUM_STAGE void store_packed(Mask /*mask*/, Ints value, std::int32_t* to) { *
 /// The reverse. It may read a whole vector, and the other lanes hold anything.
 RASTRUM_STAGE Floats load_packed(Mask /*mask*/, const float* values) { return *values; }
 
+/// From a table of 64 words. Higher bits of the index are ignored.
+RASTRUM_STAGE Ints lookup_64(const std::int32_t* table, Ints index) { return table[index & 63]; }
+
+/// These take a word as two signed halves: x in the low one, and y in the high one.
+template <class Operation>
+RASTRUM_STAGE Ints per_half(Ints a, Ints b, Operation operation) {
+    return (operation(a << 16 >> 16, b << 16 >> 16) & 0xFFFF) | operation(a >> 16, b >> 16) << 16;
+}
+RASTRUM_STAGE Ints min_halves(Ints a, Ints b) {
+    return per_half(a, b, [](Ints p, Ints q) { return std::min(p, q); });
+}
+RASTRUM_STAGE Ints max_halves(Ints a, Ints b) {
+    return per_half(a, b, [](Ints p, Ints q) { return std::max(p, q); });
+}
+RASTRUM_STAGE Ints subtract_halves(Ints a, Ints b) {
+    return per_half(a, b, [](Ints p, Ints q) { return p - q; });
+}
+RASTRUM_STAGE Ints shift_halves(Ints value, int bits) {
+    return per_half(value, 0, [&](Ints half, Ints) { return half >> bits; });
+}
+/// a.x b.y - a.y b.x
+RASTRUM_STAGE Ints cross_halves(Ints a, Ints b) {
+    return (a << 16 >> 16) * (b >> 16) - (a >> 16) * (b << 16 >> 16);
+}
+
 /// Three words for each vertex of a cluster.
 class VertexTable {
 public:

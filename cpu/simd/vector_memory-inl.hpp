@@ -94,13 +94,27 @@ RASTRUM_STAGE Vector4<L> fetch(const Item* /*items*/, const Quad<T>& field, Ints
 }
 
 #if HWY_TARGET == HWY_AVX3
-/// A table of 64 words is four registers: two permutes and a blend. Higher bits are ignored.
+/// The table is four registers: two permutes and a blend.
 RASTRUM_STAGE Ints lookup_64(const std::int32_t* table, Ints index) {
     const auto half = [&](const std::int32_t* first) -> Ints {
         return decltype(Ints::raw){_mm512_permutex2var_epi32(load(first).raw.raw, index.raw.raw,
                                                              load(first + kLanes).raw.raw)};
     };
     return select((index & 32) != 0, half(table + 32), half(table));
+}
+#else
+/// Eight permutes and seven blends, which is still less than a gather.
+template <int Size = 64>
+RASTRUM_STAGE Ints lookup_64(const std::int32_t* table, Ints index) {
+    if constexpr (Size == kLanes) {
+        return decltype(Ints::raw){_mm256_permutevar8x32_epi32(load(table).raw.raw, index.raw.raw)};
+    } else {
+        const Floats low = from_bits(lookup_64<Size / 2>(table, index)),
+                     high = from_bits(lookup_64<Size / 2>(table + Size / 2, index));
+        const Floats is_high = from_bits(index << std::countl_zero(unsigned{Size / 2}));
+        return bits_of(
+            decltype(Floats::raw){_mm256_blendv_ps(low.raw.raw, high.raw.raw, is_high.raw.raw)});
+    }
 }
 #endif
 

@@ -133,16 +133,40 @@ RASTRUM_STAGE float least_lane(Floats value) {
     return hn::GetLane(hn::MinOfLanes(kFloatTag, value.raw));
 }
 
-RASTRUM_STAGE Ints lerp_halves(Ints a, Ints b, Ints weight) {
-    constexpr hn::ScalableTag<std::int16_t> kHalves;
-    const auto from = hn::BitCast(kHalves, a.raw), to = hn::BitCast(kHalves, b.raw);
-    const auto weights = hn::BitCast(kHalves, (weight | weight << 16).raw);
-    return hn::BitCast(kIntTag, hn::Add(from, hn::MulFixedPoint15(hn::Sub(to, from), weights)));
+inline constexpr hn::ScalableTag<std::int16_t> kHalfTag;
+RASTRUM_STAGE auto halves_in(Ints value) { return hn::BitCast(kHalfTag, value.raw); }
+RASTRUM_STAGE Ints words_of(hn::Vec<decltype(kHalfTag)> halves) {
+    return hn::BitCast(kIntTag, halves);
 }
 
+RASTRUM_STAGE Ints lerp_halves(Ints a, Ints b, Ints weight) {
+    const auto from = halves_in(a), weights = halves_in(weight | weight << 16);
+    return words_of(hn::Add(from, hn::MulFixedPoint15(hn::Sub(halves_in(b), from), weights)));
+}
 RASTRUM_STAGE Ints square_halves(Ints value) {
-    const auto halves = hn::BitCast(hn::ScalableTag<std::int16_t>(), value.raw);
-    return hn::BitCast(kIntTag, hn::MulFixedPoint15(halves, halves));
+    return words_of(hn::MulFixedPoint15(halves_in(value), halves_in(value)));
+}
+
+RASTRUM_STAGE Ints min_halves(Ints a, Ints b) {
+    return words_of(hn::Min(halves_in(a), halves_in(b)));
+}
+RASTRUM_STAGE Ints max_halves(Ints a, Ints b) {
+    return words_of(hn::Max(halves_in(a), halves_in(b)));
+}
+RASTRUM_STAGE Ints subtract_halves(Ints a, Ints b) {
+    return words_of(hn::Sub(halves_in(a), halves_in(b)));
+}
+RASTRUM_STAGE Ints shift_halves(Ints value, int bits) {
+    return words_of(hn::ShiftRightSame(halves_in(value), bits));
+}
+RASTRUM_STAGE Ints cross_halves(Ints a, Ints b) {
+    const auto swapped = hn::RotateRight<16>(hn::BitCast(hn::ScalableTag<std::uint32_t>(), b.raw));
+    const auto turned = hn::Mul(hn::BitCast(kHalfTag, swapped), halves_in(Ints(1 - (1 << 16))));
+#if HWY_TARGET == HWY_AVX3
+    return decltype(Ints::raw){_mm512_madd_epi16(a.raw.raw, turned.raw)};
+#else
+    return decltype(Ints::raw){_mm256_madd_epi16(a.raw.raw, turned.raw)};
+#endif
 }
 
 RASTRUM_LANES_END
