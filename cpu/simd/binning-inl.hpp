@@ -78,6 +78,9 @@ RASTRUM_HOT_LOOP inline void bin_instance_range(const TiledDraw& draw, std::int3
     const Instance* instances = draw.call.batch.instances.data();
     const MeshRecord* meshes = draw.scene.meshes;
     for (std::int32_t first = begin; first < end; first += kLanes) {
+                // Another core may have just written them.
+        const std::int32_t ahead = std::min(first + 2 * kLanes, end);
+        prefetch(std::span(instances + ahead, std::min(kLanes, end - ahead)));
         const Ints index = min(lane_index() + first, Ints(end - 1));
         const Ints mesh = fetch<Ints>(instances, instances->ids, index).x;
         const ScreenBounds<Floats> bounds =

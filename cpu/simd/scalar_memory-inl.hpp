@@ -21,6 +21,14 @@ RASTRUM_STAGE Ints lane_index() { return 0; }
 RASTRUM_STAGE std::int32_t first_lane(Ints value) { return value; }
 RASTRUM_STAGE float least_lane(Floats value) { return value; }
 
+RASTRUM_STAGE Ints permute(Ints values, Ints /*lanes*/) { return values; }
+/// From the lanes of two vectors, side by side.
+RASTRUM_STAGE Ints permute(Ints low, Ints high, Ints lanes) { return lanes < kLanes ? low : high; }
+/// For each lane, the first that has its value.
+RASTRUM_STAGE Ints first_equal_lane(Ints /*values*/) { return 0; }
+/// For each lane of the mask, how many of them come before it.
+RASTRUM_STAGE Ints lanes_before(Mask /*mask*/) { return 0; }
+
 template <Scalar T>
 RASTRUM_STAGE T load(const T* values) {
     return *values;

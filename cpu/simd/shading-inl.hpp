@@ -6,6 +6,7 @@
 #include <span>
 
 #include "common/stages/shade-inl.hpp"
+#include "cpu/simd/primitive_table-inl.hpp"
 
 RASTRUM_LANES_BEGIN
 
@@ -26,34 +27,51 @@ public:
 
     /// No id may be 0.
     void shade(std::span<const ShadingRequest> requests, Vector4<Floats>* colors) {
-        for (std::size_t first = 0; first < requests.size(); first += kGroup) {
-            const auto group = requests.subspan(first, std::min(kGroup, requests.size() - first));
-            interpolate_mixed(group, interpolate_uniform(group));
-            if (data_->view.shading != Shading::automatic) {
+        while (!requests.empty()) {
+            const Run run = fill_table(requests);
+            table_.fetch(*data_, slot_owners_);
+            for (std::size_t first = 0; first < run.count; first += kGroup) {
+                const auto group = requests.subspan(first, std::min(kGroup, run.count - first));
+                const std::uint32_t all = (1U << group.size()) - 1,
+                                    mixed = run.mixed >> first & all;
+                interpolate_uniform(group, all & ~mixed);
+                interpolate_mixed(group, mixed, &places_[first]);
                 light(group.size(), colors + first);
-                continue;
             }
-            for (std::size_t index = 0; index < group.size(); ++index)
-                colors[first + index] = shade_materials(*data_, surfaces_[index]);
+            requests = requests.subspan(run.count);
+            colors += run.count;
         }
     }
 
 private:
-    static constexpr std::size_t kGroup = 8;
+    static constexpr std::size_t kGroup = 8, kRun = 32;
     static constexpr std::size_t kCached = 64;
 
-    /// Takes the requests that show a single primitive, and returns a bit for each of the others.
-    RASTRUM_HOT_LOOP std::uint32_t interpolate_uniform(std::span<const ShadingRequest> group) {
+    /// The first requests, with a bit for each one that shows several primitives.
+    struct Run {
+        std::size_t count = 0;
         std::uint32_t mixed = 0;
-        for (std::size_t index = 0; index < group.size(); ++index) {
-            const std::int32_t id = first_lane(group[index].id);
-            if (all(group[index].id == Ints(id))) {
-                interpolate_surface(*data_, cached(id), group[index].at, surfaces_[index]);
-            } else {
-                mixed |= 1U << index;
-            }
+    };
+
+    RASTRUM_HOT_LOOP Run fill_table(std::span<const ShadingRequest> requests) {
+        Run run;
+        table_.clear();
+        for (; run.count < std::min(kRun, requests.size()) && table_.has_room(); ++run.count) {
+            const Ints id = requests[run.count].id;
+            if (all(id == Ints(first_lane(id)))) continue;
+            places_[run.count] = table_.add(id);
+            run.mixed |= 1U << run.count;
         }
-        return mixed;
+        return run;
+    }
+
+    RASTRUM_HOT_LOOP void interpolate_uniform(std::span<const ShadingRequest> group,
+                                              std::uint32_t chosen) {
+        for (; chosen != 0; chosen &= chosen - 1) {
+            const int index = std::countr_zero(chosen);
+            interpolate_surface(*data_, cached(first_lane(group[index].id)), group[index].at,
+                                surfaces_[index]);
+        }
     }
 
     /// Neighbouring blocks, in this row and the next, mostly show the same primitives.
@@ -72,46 +90,31 @@ private:
     }
 
     RASTRUM_HOT_LOOP void interpolate_mixed(std::span<const ShadingRequest> group,
-                                            std::uint32_t mixed) {
-        if constexpr (kLanes > 1) {
-            const auto each = [&](auto step) {
-                for (std::uint32_t bits = mixed; bits != 0; bits &= bits - 1)
-                    step(std::countr_zero(bits));
-            };
-            std::array<Ints, kGroup> instances;
-            std::array<std::array<Ints, 3>, kGroup> vertices;
-            each([&](int index) {
-                const Ints id = group[index].id;
-                const Ints slot = (id >> kPrimitiveBits) & std::int32_t{kSlotLimit - 1};
-                const SlotOwner first = slot_owners_[first_lane(slot)];
-                const auto owner = all(slot == Ints(first_lane(slot)))
-                                       ? std::array{Ints(first.instance), Ints(first.cluster)}
-                                       : fetch_words<2, 2>(&slot_owners_->instance, slot);
-                instances[index] = owner[0];
-                vertices[index] =
-                    find_vertices(data_->scene, owner[1], id & (kClusterPrimitives - 1));
-            });
-            each([&](int index) {
-                const std::int32_t first = first_lane(instances[index]);
-                if (all(instances[index] == Ints(first))) {
-                    fetch_primitive(*data_, first, vertices[index], gathered_);
-                } else {
-                    fetch_primitive(*data_, instances[index], vertices[index], gathered_);
-                }
-                interpolate_surface(*data_, gathered_, group[index].at, surfaces_[index]);
-            });
+                                            std::uint32_t chosen,
+                                            const PrimitiveTable::Places* places) {
+        for (; chosen != 0; chosen &= chosen - 1) {
+            const int index = std::countr_zero(chosen);
+            interpolate_surface(*data_, table_.spread(data_->view, places[index]), group[index].at, surfaces_[index]);
         }
     }
 
-    RASTRUM_HOT_LOOP void light(std::size_t count, Vector4<Floats>* colors) {
+    RASTRUM_HOT_LOOP void light_plainly(std::size_t count, Vector4<Floats>* colors) {
         shade_plainly(*data_, surfaces_, count, colors);
+    }
+
+    void light(std::size_t count, Vector4<Floats>* colors) {
+        if (data_->view.shading != Shading::automatic) return light_plainly(count, colors);
+        for (std::size_t index = 0; index < count; ++index)
+            colors[index] = shade_materials(*data_, surfaces_[index]);
     }
 
     const ShadingData* data_ = nullptr;
     const SlotOwner* slot_owners_ = nullptr;
     std::array<PrimitiveId, kCached> cached_ids_{};
     std::array<Primitive<float>, kCached> cache_{};
-    alignas(64) Primitive<Floats> gathered_{};
+    PrimitiveTable table_;
+    alignas(64) std::array<PrimitiveTable::Places, kRun> places_{};
+    
     alignas(64) std::array<Surface<Floats>, kGroup> surfaces_{};
 };
 
@@ -139,7 +142,7 @@ public:
     void shade(VectorShader& shader) {
         if (count_ == 0) return;
         store(Ints(ids_[count_ - 1]), &ids_[count_]);
-        constexpr std::size_t kVectors = 8;
+        constexpr std::size_t kVectors = 16;
         alignas(64) std::array<ShadingRequest, kVectors> requests;
         alignas(64) std::array<Vector4<Floats>, kVectors> colors;
         for (std::size_t first = 0; first < count_; first += kVectors * kLanes) {

@@ -32,14 +32,17 @@ RASTRUM_STAGE void store_packed(Mask mask, Ints value, std::int32_t* to) {
 #endif
 }
 
-RASTRUM_STAGE Floats load_packed(Mask mask, const float* values) {
+RASTRUM_STAGE Ints lanes_before(Mask mask) {
 #if HWY_TARGET == HWY_AVX3
-    return decltype(Floats::raw){_mm512_maskz_expand_ps(mask.raw.raw, load(values).raw.raw)};
+    return decltype(Ints::raw){_mm512_maskz_expand_epi32(mask.raw.raw, lane_index().raw.raw)};
 #else
     // One byte a lane; the product sums, in each, the lanes before it.
-    const std::uint64_t places = _pdep_u64(lane_bits(mask), kByteOnes) * (kByteOnes << 8);
-    return from_bits(permute(bits_of(load(values)), widen_bytes(places)));
+    return widen_bytes(_pdep_u64(lane_bits(mask), kByteOnes) * (kByteOnes << 8));
 #endif
+}
+
+RASTRUM_STAGE Floats load_packed(Mask mask, const float* values) {
+    return from_bits(permute(bits_of(load(values)), lanes_before(mask)));
 }
 
 /// Swaps rows and columns in each 4x4 square of words.

@@ -125,6 +125,29 @@ RASTRUM_STAGE Ints permute(Ints values, Ints lanes) {
     return hn::TableLookupLanes(values.raw, hn::IndicesFromVec(kIntTag, lanes.raw));
 }
 
+RASTRUM_STAGE Ints permute(Ints low, Ints high, Ints lanes) {
+#if HWY_TARGET == HWY_AVX3
+    return decltype(Ints::raw){_mm512_permutex2var_epi32(low.raw.raw, lanes.raw.raw, high.raw.raw)};
+#else
+    const Ints within = lanes & (kLanes - 1);
+    return select(lanes < kLanes, permute(low, within), permute(high, within));
+#endif
+}
+
+RASTRUM_STAGE Ints first_equal_lane(Ints values) {
+#if HWY_TARGET == HWY_AVX3
+    const Ints equal = Ints(decltype(Ints::raw){_mm512_conflict_epi32(values.raw.raw)}) |
+                       Ints(hn::Shl(Ints(1).raw, lane_index().raw));
+    return Ints(31) - Ints(decltype(Ints::raw){_mm512_lzcnt_epi32((equal & -equal).raw.raw)});
+#else
+    Ints first = lane_index();
+    RASTRUM_UNROLL
+    for (std::int32_t lane = kLanes - 2; lane >= 0; --lane)
+        first = select(values == permute(values, lane), Ints(lane), first);
+    return first;
+#endif
+}
+
 RASTRUM_STAGE std::int32_t first_lane(Ints value) { return hn::GetLane(value.raw); }
 RASTRUM_STAGE std::int32_t first_where(Mask mask, Ints value) {
     return hn::GetLane(permute(value, std::countr_zero(lane_bits(mask))).raw);
