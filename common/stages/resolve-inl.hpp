@@ -35,15 +35,16 @@ RASTRUM_STAGE Subpixel<std::int32_t> shading_position(const View& view, std::int
 }
 
 /// Porter and Duff's "over". `behind` and the result are premultiplied.
-RASTRUM_STAGE Vector4<float> blend_over(const Vector4<float>& front, const Vector4<float>& behind) {
-    return fma(behind, 1 - front.w, Vector4<float>{front.x, front.y, front.z, 1} * front.w);
+template <class F>
+RASTRUM_STAGE Vector4<F> blend_over(const Vector4<F>& front, const Vector4<F>& behind) {
+    return fma(behind, F(1.0F) - front.w, Vector4<F>{front.x, front.y, front.z, F(1.0F)} * front.w);
 }
 
-template <class Less>
-RASTRUM_STAGE void insertion_sort(std::span<BlendedFragment> fragments, Less less) {
+template <class Fragment, class Less>
+RASTRUM_STAGE void insertion_sort(std::span<Fragment> fragments, Less less) {
     for (std::size_t next = 1; next < fragments.size(); ++next) {
         if (!less(fragments[next], fragments[next - 1])) continue;
-        const BlendedFragment rising = fragments[next];
+        const Fragment rising = fragments[next];
         std::size_t place = next;
         for (; place > 0 && less(rising, fragments[place - 1]); --place)
             fragments[place] = fragments[place - 1];
@@ -53,12 +54,12 @@ RASTRUM_STAGE void insertion_sort(std::span<BlendedFragment> fragments, Less les
 
 /// Heapsort needs neither recursion nor memory, so a GPU thread can run it. Most lists are short,
 /// and nearly in order.
-template <class Less>
-RASTRUM_STAGE void sort_fragments(std::span<BlendedFragment> fragments, Less less) {
+template <class Fragment, class Less>
+RASTRUM_STAGE void sort_fragments(std::span<Fragment> fragments, Less less) {
     constexpr std::size_t kShort = 48;
     if (fragments.size() <= kShort) return insertion_sort(fragments, less);
     const auto sift_down = [&](std::size_t parent, std::size_t count) {
-        const BlendedFragment sinking = fragments[parent];
+        const Fragment sinking = fragments[parent];
         for (std::size_t child = 2 * parent + 1; child < count; child = 2 * parent + 1) {
             if (child + 1 < count && less(fragments[child], fragments[child + 1])) ++child;
             if (!less(sinking, fragments[child])) break;
@@ -70,7 +71,7 @@ RASTRUM_STAGE void sort_fragments(std::span<BlendedFragment> fragments, Less les
     for (std::size_t parent = fragments.size() / 2; parent-- > 0;)
         sift_down(parent, fragments.size());
     for (std::size_t count = fragments.size(); count-- > 1;) {
-        const BlendedFragment greatest = fragments[0];
+        const Fragment greatest = fragments[0];
         fragments[0] = fragments[count];
         fragments[count] = greatest;
         sift_down(0, count);
@@ -92,7 +93,8 @@ RASTRUM_STAGE void for_each_primitive(std::span<BlendedFragment> fragments, Visi
     }
 }
 
-RASTRUM_STAGE void sort_far_to_near(std::span<BlendedFragment> fragments) {
+template <class Fragment>
+RASTRUM_STAGE void sort_far_to_near(std::span<Fragment> fragments) {
     sort_fragments(fragments, [](const auto& a, const auto& b) { return a.key < b.key; });
 }
 

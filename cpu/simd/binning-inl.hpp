@@ -2,6 +2,8 @@
 
 #include "cpu/simd/lanes-inl.hpp"
 
+#include <atomic>
+
 #include "common/stages/bounds-inl.hpp"
 #include "cpu/simd/worker.hpp"
 
@@ -48,7 +50,22 @@ RASTRUM_STAGE void expand(const TiledDraw& draw, const BinnedClusters& whole, co
     }
 }
 
-RASTRUM_STAGE void add_to_tiles(const TileGrid& grid, const BinnedClusters& item, Bins& bins) {
+/// Projecting the bounds of so few clusters costs more than it saves, so they are never expanded.
+inline constexpr int kFewClusters = 4;
+
+/// Tells shading what the item's slots stand for. Several tiles may write the same values.
+RASTRUM_STAGE void record_owners(const TiledDraw& draw, const BinnedClusters& item) {
+    for (std::int32_t index = 0; index < item.count; ++index) {
+        std::atomic_ref(draw.slot_owners[item.slot + index])
+            .store({item.instance, item.cluster + index}, std::memory_order_relaxed);
+    }
+}
+
+RASTRUM_STAGE void add_to_tiles(const TiledDraw& draw, const BinnedClusters& item, Bins& bins) {
+    // Here a thread's slots are neighbours. In the tiles, threads would fight over cache lines.
+    if (item.count <= kFewClusters) record_owners(draw, item);
+    const TileGrid& grid = draw.grid;
+
     const Window tiles = grid.tiles_under(widen(item.pixels));
     for (int row = tiles.y0; row <= tiles.y1; ++row) {
         for (int column = tiles.x0; column <= tiles.x1; ++column) {
@@ -78,7 +95,7 @@ RASTRUM_HOT_LOOP inline void bin_instance_range(const TiledDraw& draw, std::int3
     const Instance* instances = draw.call.batch.instances.data();
     const MeshRecord* meshes = draw.scene.meshes;
     for (std::int32_t first = begin; first < end; first += kLanes) {
-                // Another core may have just written them.
+        // Another core may have just written them.
         const std::int32_t ahead = std::min(first + 2 * kLanes, end);
         prefetch(std::span(instances + ahead, std::min(kLanes, end - ahead)));
         const Ints index = min(lane_index() + first, Ints(end - 1));
@@ -94,7 +111,7 @@ RASTRUM_HOT_LOOP inline void bin_instance_range(const TiledDraw& draw, std::int3
                 std::max(width_of(pixels), height_of(pixels)) > 1 << draw.grid.size_bits) {
                 bins.large_instances.push_back(item.instance);
             } else if (item.count > 0) {
-                add_to_tiles(draw.grid, item, bins);
+                add_to_tiles(draw, item, bins);
             }
         });
     }
@@ -108,7 +125,7 @@ RASTRUM_HOT_LOOP inline void bin_cluster_range(const TiledDraw& draw, std::int32
     part.slot += begin;
     part.count = end - begin;
     expand(draw, part, draw.call.window,
-           [&](const BinnedClusters& item) { add_to_tiles(draw.grid, item, bins); });
+           [&](const BinnedClusters& item) { add_to_tiles(draw, item, bins); });
 }
 
 RASTRUM_LANES_END

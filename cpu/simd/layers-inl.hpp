@@ -8,87 +8,79 @@
 
 #include "common/stages/resolve-inl.hpp"
 #include "cpu/simd/fragments-inl.hpp"
-#include "cpu/simd/shading-inl.hpp"
+#include "cpu/simd/patches-inl.hpp"
 
 RASTRUM_LANES_BEGIN
 
-/// The blended fragments of a tile, as a list for each pixel.
+/// The blended fragments of a tile, as a list for each sample, from far to near.
 class TileLayers {
 public:
-    /// A counting sort by `ZTile::pixel_number`. It reverses each list, which was drawn near to
-    /// far.
-    RASTRUM_HOT_LOOP void collect(const ZTile& tile, std::span<const LooseFragment> loose) {
-        fragments_.resize(loose.size());
+    explicit TileLayers(const ZTile& tile) : tile_(tile), patches_(tile) {}
+
+    /// A counting sort. It reverses each list, which was drawn roughly near to far.
+    RASTRUM_HOT_LOOP void collect(int samples, std::span<const LooseFragment> loose) {
+        count_ = loose.size();
         if (loose.empty()) return;
-        const auto number_of = [&](const LooseFragment& fragment) {
-            const Subpixel<std::int32_t> pixel = tile.pixel_at(fragment.address);
-            return tile.pixel_number(pixel.x, pixel.y);
-        };
-        starts_.assign(tile.pixel_count() + 1, 0);
-        for (const LooseFragment& fragment : loose) ++starts_[number_of(fragment)];
+        reserve_scratch(layers_, std::bit_ceil(count_));
+        patches_.start(samples, count_);
+        starts_.assign(static_cast<std::size_t>(tile_.pixel_count()) * samples + 1, 0);
+        for (const LooseFragment& fragment : loose) ++starts_[list_of(fragment.address)];
         std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
         for (const LooseFragment& fragment : loose) {
-            fragments_[--starts_[number_of(fragment)]] = {fragment.key,
-                                                          tile.sample_at(fragment.address)};
+            layers_[--starts_[list_of(fragment.address)]] = {patches_.add(fragment), fragment.key};
         }
+        for (std::size_t list = 0; list + 1 < starts_.size(); ++list) sort_far_to_near(at(list));
     }
 
-    /// The fragments of `count` pixels from the one numbered `first`.
-    RASTRUM_STAGE std::span<BlendedFragment> at(int first, int count = 1) {
-        if (fragments_.empty()) return {};
-        return std::span(fragments_)
-            .subspan(starts_[first], starts_[first + count] - starts_[first]);
+    void shade(const View& view, VectorShader& shader) {
+        if (count_ > 0) patches_.shade(view, shader);
     }
 
-    /// Gives every fragment its colour, and puts each list in order.
-    RASTRUM_HOT_LOOP void shade(const View& view, const ZTile& tile, VectorShader& shader) {
-        if (fragments_.empty()) return;
-        const Window& window = tile.window();
-        for (int row = window.y0; row <= window.y1; ++row) {
-            for (int column = window.x0; column <= window.x1; ++column) {
-                for_each_primitive(
-                    at(tile.pixel_number(column, row)),
-                    [&](PrimitiveId id, std::uint32_t owned, std::span<BlendedFragment> own) {
-                        waiting_[queue_.size()] = own;
-                        queue_.push_one(id, shading_position(view, column, row, owned));
-                        if (queue_.size() == kQueued) shade_waiting(shader);
-                    });
-            }
-        }
-        shade_waiting(shader);
-        for (int pixel = 0; pixel < tile.pixel_count(); ++pixel) sort_far_to_near(at(pixel));
+    /// Whether the block that starts at this address has any.
+    RASTRUM_STAGE bool cover(std::int32_t block) const {
+        return count_ > 0 && starts_[block] != starts_[block + tile_.block_stride()];
     }
 
-    /// Lays the fragments of one sample over a vector of pixels, numbered from `first`.
-    RASTRUM_HOT_LOOP void composite_over(int first, int sample, Vector4<Floats>& color) {
-        Spilled<float> red(color.x), green(color.y), blue(color.z), alpha(color.w);
-        for (int lane = 0; lane < kLanes; ++lane) {
-            const Vector4<float> result = composite(
-                at(first + lane), sample, {red[lane], green[lane], blue[lane], alpha[lane]});
-            red[lane] = result.x;
-            green[lane] = result.y;
-            blue[lane] = result.z;
-            alpha[lane] = result.w;
+    /// Lays the fragments over a vector of samples. `first` is the address of one sample of a
+    /// block, plus the number within that block of the first lane's pixel.
+    RASTRUM_STAGE Vector4<Floats> composite(std::int32_t first, Vector4<Floats> color) const {
+        const Ints end = load(&starts_[first + 1]);
+        for (Ints next = load(&starts_[first]); any(next < end); next = next + 1) {
+            const Mask has_more = next < end;
+            const Ints patch = fetch_words<2, sizeof(Layer) / sizeof(std::int32_t)>(
+                &layers_[0].patch, select(has_more, next, Ints(0)))[0];
+            color = select(has_more, blend_over(patches_.colors_of(patch), color), color);
         }
-        color = {load(red.data()), load(green.data()), load(blue.data()), load(alpha.data())};
+        return color;
+    }
+
+    RASTRUM_STAGE NearestSurface nearest_at(std::int32_t address) const {
+        const std::span<Layer> list = count_ > 0 ? at(list_of(address)) : std::span<Layer>();
+        return {list.empty() ? tile_.keys()[address] : list.back().key,
+                static_cast<std::uint32_t>(list.size())};
     }
 
 private:
-    static constexpr std::size_t kQueued = 256;
+    struct Layer {
+        std::int32_t patch;
+        Key key;
+    };
 
-    RASTRUM_HOT_LOOP void shade_waiting(VectorShader& shader) {
-        queue_.shade(shader);
-        for (std::size_t index = 0; index < queue_.size(); ++index) {
-            for (BlendedFragment& fragment : waiting_[index])
-                fragment.color = queue_.color_of(index);
-        }
-        queue_.clear();
+    /// Lists follow the keys, but that those of a block run row by row, as lanes do.
+    RASTRUM_STAGE static std::int32_t list_of(std::int32_t address) {
+        const Subpixel<std::int32_t> pixel = pixel_in_block(address);
+        return (address & -kBlockPixels) + pixel.y * kBlockSide + pixel.x;
     }
 
-    std::vector<BlendedFragment> fragments_;
-    std::vector<std::uint32_t> starts_;
-    PackedFragments<kQueued> queue_;
-    std::array<std::span<BlendedFragment>, kQueued> waiting_;
+    RASTRUM_STAGE std::span<Layer> at(std::size_t list) const {
+        return {layers_.data() + starts_[list], layers_.data() + starts_[list + 1]};
+    }
+
+    const ZTile& tile_;
+    BlendedPatches patches_;
+    std::size_t count_ = 0;
+    Buffer<Layer> layers_;
+    std::vector<std::int32_t> starts_;
 };
 
 RASTRUM_LANES_END

@@ -94,7 +94,8 @@ private:
                                             const PrimitiveTable::Places* places) {
         for (; chosen != 0; chosen &= chosen - 1) {
             const int index = std::countr_zero(chosen);
-            interpolate_surface(*data_, table_.spread(data_->view, places[index]), group[index].at, surfaces_[index]);
+            interpolate_surface(*data_, table_.spread(data_->view, places[index]), group[index].at,
+                                surfaces_[index]);
         }
     }
 
@@ -114,7 +115,7 @@ private:
     std::array<Primitive<float>, kCached> cache_{};
     PrimitiveTable table_;
     alignas(64) std::array<PrimitiveTable::Places, kRun> places_{};
-    
+
     alignas(64) std::array<Surface<Floats>, kGroup> surfaces_{};
 };
 
@@ -122,7 +123,6 @@ private:
 template <std::size_t Capacity>
 class PackedFragments {
 public:
-    RASTRUM_STAGE std::size_t size() const { return count_; }
     RASTRUM_STAGE void clear() { count_ = 0; }
 
     RASTRUM_STAGE void push(Mask lanes, Ints id, const Subpixel<Ints>& at) {
@@ -131,12 +131,6 @@ public:
         store_packed(lanes, at.x, &xs_[count]);
         store_packed(lanes, at.y, &ys_[count]);
         count_ = count + count_of(lanes);
-    }
-
-    RASTRUM_STAGE void push_one(PrimitiveId id, Subpixel<std::int32_t> at) {
-        ids_[count_] = static_cast<std::int32_t>(id);
-        xs_[count_] = at.x;
-        ys_[count_++] = at.y;
     }
 
     void shade(VectorShader& shader) {
@@ -164,10 +158,6 @@ public:
     RASTRUM_STAGE Vector4<Floats> colors_of(Mask lanes, std::size_t first) const {
         return {load_packed(lanes, &colors_.x[first]), load_packed(lanes, &colors_.y[first]),
                 load_packed(lanes, &colors_.z[first]), load_packed(lanes, &colors_.w[first])};
-    }
-
-    RASTRUM_STAGE Vector4<float> color_of(std::size_t index) const {
-        return {colors_.x[index], colors_.y[index], colors_.z[index], colors_.w[index]};
     }
 
 private:

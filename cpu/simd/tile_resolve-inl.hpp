@@ -173,8 +173,8 @@ private:
             SampleIds ids;
             const bool whole = all(load_ids(Samples, place, ids));
             const Mask shown = ids[0] != Ints(0);
-            const int number = tile_.pixel_number(place.column, place.row) + place.first_pixel;
-            const bool layered = !layers_.at(number, kLanes).empty();
+            const int block = tile_.block_address(place.column, place.row);
+            const bool layered = layers_.cover(block);
             if (!any(shown) && whole && !layered && !varies && !linear) {
                 stage(0, empty, place, start);
                 continue;
@@ -189,8 +189,8 @@ private:
             Vector4<Floats> color =
                 any(shown) ? select(shown, *next_color++, background) : background;
             if (!whole || layered) {
-                color = average_mixed<Samples>(ids, color, background, layered ? number : -1,
-                                               next_other);
+                color = average_mixed<Samples>(
+                    ids, color, background, layered ? block + place.first_pixel : -1, next_other);
             } else if constexpr (Samples > 1) {
                 color = average_samples<Floats>(Samples, [&](int) { return color; });
             }
@@ -204,11 +204,11 @@ private:
         }
     }
 
-    /// `layered_number` is that of the first pixel, or negative where nothing is blended.
+    /// `first_layered` is for `TileLayers::composite`, or negative where nothing is blended.
     template <int Samples>
     RASTRUM_STAGE Vector4<Floats> average_mixed(const SampleIds& ids, const Vector4<Floats>& first,
                                                 const Vector4<Floats>& background,
-                                                int layered_number, std::size_t& next_other) {
+                                                int first_layered, std::size_t& next_other) {
         std::array<Vector4<Floats>, kMaxSamples> opaque;
         opaque[0] = first;
         for (int sample = 1; sample < Samples; ++sample) {
@@ -220,8 +220,9 @@ private:
             }
             opaque[sample] = color;
         }
-        for (int sample = 0; sample < Samples && layered_number >= 0; ++sample) {
-            layers_.composite_over(layered_number, sample, opaque[sample]);
+        for (int sample = 0; sample < Samples && first_layered >= 0; ++sample) {
+            opaque[sample] =
+                layers_.composite(first_layered + sample * kBlockPixels, opaque[sample]);
         }
         return average_samples<Floats>(Samples, [&](int sample) { return opaque[sample]; });
     }

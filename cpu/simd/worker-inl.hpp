@@ -3,7 +3,6 @@
 #include "cpu/simd/lanes-inl.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include <hwy/contrib/sort/vqsort.h>
 
@@ -45,11 +44,11 @@ public:
         times.rasterize += clock.lap();
         if (!fits) return false;
 
-        layers_.collect(tile_, fragments_.blended);
+        layers_.collect(data.view.samples, fragments_.blended);
         if (targets.depth != nullptr) resolver_.write_depths(targets);
         if (targets.wants_shading()) {
             shader_.start(data, draw.slot_owners);
-            layers_.shade(data.view, tile_, shader_);
+            layers_.shade(data.view, shader_);
             resolver_.resolve(data.view, targets);
         }
         if (targets.keys != nullptr) write_keys(data.view, targets);
@@ -90,7 +89,6 @@ private:
             __builtin_prefetch(&item_at(place + 2 * kLookAhead));
             const BinnedClusters& upcoming = item_at(place + kLookAhead);
             prefetch(std::span(&draw.call.batch.instances[upcoming.instance], 1));
-            __builtin_prefetch(&draw.slot_owners[upcoming.slot], 1);
 
             if (expects_misses(draw))
                 prefetch(std::span(draw.scene.clusters + item_at(place + 2).cluster, 1));
@@ -104,11 +102,11 @@ private:
 
     RASTRUM_STAGE void draw_item(const TiledDraw& draw, const BinnedClusters& item) {
         if (is_hidden(draw, item)) return;
-        // Projecting the bounds of so few clusters costs more than it saves.
-        constexpr int kFew = 4;
-        if (item.count > kFew) {
+        if (item.count > kFewClusters) {
             expand(draw, item, tile_.window(), [&](const BinnedClusters& part) {
                 if (is_hidden(draw, part)) return;
+                record_owners(draw, part);
+
                 draw_cluster(draw, part);
                 touch(draw, part);
             });
@@ -143,9 +141,7 @@ private:
 
     RASTRUM_STAGE void draw_cluster(const TiledDraw& draw, const BinnedClusters& item) {
         if (misses_tile(draw, item)) return;
-        // Every tile that draws the cluster writes the same value.
-        std::atomic_ref(draw.slot_owners[item.slot])
-            .store({item.instance, item.cluster}, std::memory_order_relaxed);
+
         scanner_.draw(item);
     }
 
@@ -166,10 +162,9 @@ private:
         for (int row = window.y0; row <= window.y1; ++row) {
             std::size_t index = index_in(targets.window, window.x0, row) * view.samples;
             for (int column = window.x0; column <= window.x1; ++column) {
-                const auto fragments = layers_.at(tile_.pixel_number(column, row));
                 for (int sample = 0; sample < view.samples; ++sample, ++index) {
-                    const NearestSurface nearest = nearest_surface(
-                        tile_.keys()[tile_.address_of(column, row, sample)], fragments, sample);
+                    const NearestSurface nearest =
+                        layers_.nearest_at(tile_.address_of(column, row, sample));
                     targets.keys[index] = nearest.key;
                     if (targets.layers != nullptr) targets.layers[index] = nearest.layers;
                 }
@@ -184,7 +179,7 @@ private:
     FragmentQueue fragments_{tile_};
     ClusterScanner scanner_{tile_, fragments_};
     VectorShader shader_;
-    TileLayers layers_;
+    TileLayers layers_{tile_};
     TileResolver resolver_{tile_, layers_, shader_};
 };
 

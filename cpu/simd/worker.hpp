@@ -57,7 +57,7 @@ struct TiledDraw {
     View view;
     SceneData scene;
     TileGrid grid;
-    SlotOwner* slot_owners;  ///< Written as clusters are drawn, and read by shading.
+    SlotOwner* slot_owners;  ///< Written before a cluster is drawn, and read by shading.
     std::size_t fragment_capacity;
     bool occlusion_culling;
 };

@@ -33,11 +33,7 @@ public:
     RASTRUM_STAGE const Window& window() const { return window_; }
     RASTRUM_STAGE Key* keys() const { return keys_; }
 
-    /// Pixels are numbered block by block, and within a block row by row.
     RASTRUM_STAGE int pixel_count() const { return (block_rows_ << row_bits_) * kBlockPixels; }
-    RASTRUM_STAGE int pixel_number(int column, int row) const {
-        return block_number(column, row) * kBlockPixels + (row & 3) * kBlockSide + (column & 3);
-    }
 
     /// The keys of one sample of the block that holds a pixel. The next block's are
     /// `block_stride` further.
@@ -60,9 +56,9 @@ public:
     template <class I>
     RASTRUM_STAGE Subpixel<I> pixel_at(I address) const {
         const I block = address >> (sample_bits_ + 4);
-        return {((block & ((1 << row_bits_) - 1)) << 2) + ((address & 1) | (address >> 2 & 2)) +
-                    origin_.x,
-                ((block >> row_bits_) << 2) + (address >> 1 & 3) + origin_.y};
+        const Subpixel<I> within = pixel_in_block(address);
+        return {((block & ((1 << row_bits_) - 1)) << 2) + within.x + origin_.x,
+                ((block >> row_bits_) << 2) + within.y + origin_.y};
     }
     RASTRUM_STAGE int sample_at(std::int32_t address) const {
         return address >> 4 & ((1 << sample_bits_) - 1);
