@@ -76,7 +76,7 @@ Size parse_size(Text text) {
     const std::size_t cross = std::min(text.find_first_of("xX"), text.size());
     const int width = to_number<int>(text.substr(0, cross)).value_or(0);
     const int height = to_number<int>(text.substr(std::min(cross + 1, text.size()))).value_or(0);
-    if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
+    if (!Size{width, height}.is_supported()) {
         expected(fmt::format("WIDTHxHEIGHT, each 1 to {}", kMaxImageSide), text);
     }
     return {width, height};
@@ -89,20 +89,16 @@ Rgba8 parse_background(Text text) {
 }
 
 /// `names` are in the order of the enumerators.
-template <class Enum>
-Enum parse_choice(Text text, std::initializer_list<std::string_view> names) {
+template <class Enum, class Names = std::initializer_list<std::string_view>>
+Enum parse_choice(Text text, const Names& names) {
     const auto* const found = std::ranges::find(names, text);
     if (found == names.end()) expected(fmt::format("one of {}", fmt::join(names, ", ")), text);
     return static_cast<Enum>(found - names.begin());
 }
 
-Shading parse_shading(Text text) {
-    return parse_choice<Shading>(text, {"auto", "unlit", "phong", "normals", "wireframe"});
-}
+Shading parse_shading(Text text) { return parse_choice<Shading>(text, kShadingNames); }
 
-ToneMap parse_tone_map(Text text) {
-    return parse_choice<ToneMap>(text, {"neutral", "aces", "none"});
-}
+ToneMap parse_tone_map(Text text) { return parse_choice<ToneMap>(text, kToneMapNames); }
 
 bool parse_switch(Text text) { return parse_choice<bool>(text, {"off", "on"}); }
 
@@ -111,7 +107,7 @@ double parse_exposure(Text text) {
                         [](double value) { return std::abs(value) <= 64; });
 }
 
-GrDialect parse_dialect(Text text) { return parse_choice<GrDialect>(text, {"auto", "old", "new"}); }
+GrDialect parse_dialect(Text text) { return parse_choice<GrDialect>(text, kGrDialectNames); }
 
 void add_camera_options(CLI::App& command, CameraSettings& camera) {
     const Group group{command, "Camera"};

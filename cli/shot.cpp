@@ -112,16 +112,10 @@ Camera choose_camera(const Scene& scene, Size size, const CameraSettings& settin
     return camera;
 }
 
-std::optional<std::size_t> choose_animation(const Scene& scene, const SceneSettings& settings) {
-    if (settings.animation)
-        return choose_named(scene.animations(), *settings.animation, "animation");
-    if (scene.animations().empty()) return std::nullopt;
-    return 0;
-}
-
 Scene load_posed(const std::filesystem::path& path, const SceneSettings& settings) {
     Scene scene = load(path, settings.load);
-    const auto animation = naming_errors(path, [&] { return choose_animation(scene, settings); });
+    const auto animation =
+        naming_errors(path, [&] { return choose_animation(scene, settings.animation); });
     if (animation) scene.pose(*animation, settings.seconds);
     return scene;
 }
@@ -131,8 +125,7 @@ Shot load_without_camera(const std::filesystem::path& path, const Settings& sett
     scene_settings.load.size = settings.render.size;
     scene_settings.load.threads = settings.renderer.threads;
     Shot shot{load_posed(path, scene_settings), {}, settings.render};
-    shot.options.size =
-        shot.options.size.value_or(shot.scene.presentation.size.value_or(kDefaultSize));
+    shot.options.size = shot.scene.presentation.image_size(shot.options.size);
     return shot;
 }
 

@@ -26,7 +26,6 @@ auto naming_errors(const std::filesystem::path& path, const auto& action) {
     }
 }
 
-std::optional<std::size_t> choose_animation(const Scene& scene, const SceneSettings& settings);
 /// Loads a scene and poses it.
 Scene load_posed(const std::filesystem::path& path, const SceneSettings& settings);
 Shot load_without_camera(const std::filesystem::path& path, const Settings& settings);

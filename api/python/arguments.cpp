@@ -119,7 +119,7 @@ Matrix4 inverse_affine(const Matrix4& matrix) {
 std::optional<Size> to_size(const std::optional<SizePair>& size) {
     if (!size) return std::nullopt;
     const auto [width, height] = *size;
-    if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
+    if (!Size{width, height}.is_supported()) {
         throw InputError(fmt::format("size must be (width, height), each 1 to {}, not ({}, {})",
                                      kMaxImageSide, width, height));
     }

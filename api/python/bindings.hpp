@@ -41,10 +41,6 @@ struct SizedCamera {
 /// In degrees. Unset, it is the library's default.
 Angle to_fov(std::optional<double> fov);
 
-inline Size size_for(const Scene& scene, const std::optional<Size>& asked) {
-    return asked.value_or(scene.presentation.size.value_or(kDefaultSize));
-}
-
 template <class Id>
 std::vector<Handle<Id>> all_handles(const SharedScene& scene, std::size_t count) {
     std::vector<Handle<Id>> handles;

@@ -66,8 +66,7 @@ RenderOptions to_options(const std::optional<SizePair>& size, int samples,
     RenderOptions options{
         .size = to_size(size),
         .samples = samples,
-        .shading = to_choice<Shading>(shading, "shading",
-                                      {"auto", "unlit", "phong", "normals", "wireframe"}),
+        .shading = to_choice<Shading>(shading, "shading", kShadingNames),
         .surfaces = surfaces || normals ? SurfaceOutput::pixel_centers : SurfaceOutput::none,
         .color = linear ? ColorOutput::linear : ColorOutput::codes,
         .look = {.shows_sky = sky,
@@ -79,8 +78,7 @@ RenderOptions to_options(const std::optional<SizePair>& size, int samples,
     if (background) options.background = to_background(*background);
     if (environment) options.look.environment = to_environment(*environment);
     if (tone_map) {
-        options.look.tone_map =
-            to_choice<ToneMap>(*tone_map, "tone_map", {"neutral", "aces", "none"});
+        options.look.tone_map = to_choice<ToneMap>(*tone_map, "tone_map", kToneMapNames);
     }
     if (region) {
         const auto [x, y, width, height] = *region;
@@ -94,7 +92,7 @@ Frame render(SharedRenderer& self, const SharedScene& scene, const std::optional
     if (view && !options.size) options.size = view->size;
     return self.with(scene, [&](Renderer& renderer, const Scene& own) {
         const Camera camera =
-            view ? view->camera : default_camera(own, size_for(own, options.size));
+            view ? view->camera : default_camera(own, own.presentation.image_size(options.size));
         return renderer.render(own, camera, options);
     });
 }

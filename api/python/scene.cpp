@@ -19,8 +19,7 @@ void print_for_script(const std::string& text) {
 }
 
 void pose(Scene& scene, const std::optional<std::string>& animation, double seconds) {
-    if (scene.animations().empty() && !animation) return;
-    scene.pose(animation ? choose_named(scene.animations(), *animation, "animation") : 0, seconds);
+    if (const auto chosen = choose_animation(scene, animation)) scene.pose(*chosen, seconds);
 }
 
 SharedScene load_scene(const Path& path, const std::optional<NameOrIndex>& scene,
@@ -31,7 +30,7 @@ SharedScene load_scene(const Path& path, const std::optional<NameOrIndex>& scene
                        const std::string& gr_dialect) {
     require(threads >= 0, "threads", "0 or more");
     require(script_seconds > 0 && script_megabytes > 0, "a script's limits", "above 0");
-    const auto dialect = to_choice<GrDialect>(gr_dialect, "gr_dialect", {"auto", "old", "new"});
+    const auto dialect = to_choice<GrDialect>(gr_dialect, "gr_dialect", kGrDialectNames);
     const LoadOptions options{
         .strict = strict,
         .scene = to_name(scene),

@@ -29,7 +29,7 @@ SizedCamera framed(const SharedScene& scene, const std::optional<SizePair>& size
                    std::optional<double> fov, bool ortho) {
     const Framing framing = to_framing(azimuth, elevation, fov, ortho);
     return scene.read([&, asked = to_size(size)](const Scene& own) {
-        const Size image = size_for(own, asked);
+        const Size image = own.presentation.image_size(asked);
         return SizedCamera{auto_camera(own, image, framing), image};
     });
 }
@@ -41,7 +41,7 @@ std::vector<SizedCamera> turntable(const SharedScene& scene, int count,
     require(count > 0, "count", "above 0");
     const Framing framing = to_framing(azimuth, elevation, fov, ortho);
     return scene.read([&, asked = to_size(size)](const Scene& own) {
-        const Size image = size_for(own, asked);
+        const Size image = own.presentation.image_size(asked);
         std::vector<SizedCamera> views;
         for (const Camera& camera : turntable_cameras(own, image, count, framing))
             views.push_back({camera, image});
@@ -64,7 +64,8 @@ std::vector<nb::str> camera_names(const SharedScene& scene) {
 void draw_edges(const SharedScene& scene, const SizedCamera& view,
                 const std::optional<SizePair>& size) {
     const std::optional<Size> asked = size ? to_size(size) : view.size;
-    scene.write([&](Scene& own) { add_edges(own, view.camera, size_for(own, asked)); });
+    scene.write(
+        [&](Scene& own) { add_edges(own, view.camera, own.presentation.image_size(asked)); });
 }
 
 std::vector<SizedCamera> read_cameras(const Path& path, const std::optional<SizePair>& size,

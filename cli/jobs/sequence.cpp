@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <rastrum/choice.hpp>
+
 namespace rastrum::cli {
 namespace {
 
@@ -27,7 +29,7 @@ Sequence::Sequence(const Input& input, const Request& request, int threads)
       shot_(load_without_camera(input.path, settings_)) {}
 
 int Sequence::frames_in_animation() const {
-    const auto index = choose_animation(scene(), settings_.scene);
+    const auto index = choose_animation(scene(), settings_.scene.animation);
     if (!index) return 1;
     const double duration = scene().animations()[*index].duration_seconds;
     if (duration == 0) {
@@ -44,7 +46,7 @@ int Sequence::frames_in_animation() const {
 }
 
 void Sequence::start(int frame_count, bool plays) {
-    if (plays && frame_count > 1) animation_ = choose_animation(scene(), settings_.scene);
+    if (plays && frame_count > 1) animation_ = choose_animation(scene(), settings_.scene.animation);
     if (!sequence_.cameras.empty()) return;
     CameraSettings& camera = settings_.camera;
     if (sequence_.turntable)

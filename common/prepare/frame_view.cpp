@@ -150,18 +150,32 @@ Vector4<float> premultiplied(Rgba8 color, Encoding encoding) {
     return {channel(color.r), channel(color.g), channel(color.b), static_cast<float>(alpha)};
 }
 
+void check_size(Size size) {
+    if (size.is_supported()) return;
+    throw InputError(fmt::format("the image is {}x{}; a side must be 1 to {} pixels", size.width,
+                                 size.height, kMaxImageSide));
+}
+
 }  // namespace
 
+void resize(View& view, Size size) {
+    check_size(size);
+    view.width = size.width;
+    view.height = size.height;
+    view.half_width = static_cast<float>(size.width * kHalfPixel);
+    view.half_height = static_cast<float>(size.height * kHalfPixel);
+    view.ndc_per_subpixel_x = 1 / view.half_width;
+    view.ndc_per_subpixel_y = 1 / view.half_height;
+    view.band_x = 2.0F * kGuardBand / static_cast<float>(size.width);
+    view.band_y = 2.0F * kGuardBand / static_cast<float>(size.height);
+}
+
 View view_of_image(Size size, int samples) {
-    if (std::min(size.width, size.height) < 1 ||
-        std::max(size.width, size.height) > kMaxImageSide) {
-        throw InputError(fmt::format("the image is {}x{}; a side must be 1 to {} pixels",
-                                     size.width, size.height, kMaxImageSide));
-    }
     if (samples != 1 && samples != 2 && samples != 4 && samples != 8) {
         throw InputError(fmt::format("samples must be 1, 2, 4 or 8, not {}", samples));
     }
-    View view{.width = size.width, .height = size.height, .samples = samples};
+    View view{.samples = samples};
+    resize(view, size);
     view.least_offset = kSubpixelsPerPixel;
     for (int sample = 0; sample < samples; ++sample) {
         const auto [x, y] = kSamplePatterns[samples - 1 + sample];
@@ -169,12 +183,6 @@ View view_of_image(Size size, int samples) {
         view.least_offset = std::min({view.least_offset, x * 16, y * 16});
         view.greatest_offset = std::max({view.greatest_offset, x * 16, y * 16});
     }
-    view.half_width = static_cast<float>(size.width * kHalfPixel);
-    view.half_height = static_cast<float>(size.height * kHalfPixel);
-    view.ndc_per_subpixel_x = 1 / view.half_width;
-    view.ndc_per_subpixel_y = 1 / view.half_height;
-    view.band_x = 2.0F * kGuardBand / static_cast<float>(size.width);
-    view.band_y = 2.0F * kGuardBand / static_cast<float>(size.height);
     view.bounds_margin = kSnapMargin;
     return view;
 }
@@ -214,8 +222,8 @@ FrameView view_through(const PreparedHierarchy& hierarchy, const Matrix4& view_f
 
 FrameView make_frame_view(const PreparedHierarchy& hierarchy, const Presentation& presentation,
                           const Camera& camera, const RenderOptions& options) {
-    const Size size = options.size.value_or(presentation.size.value_or(kDefaultSize));
-    view_of_image(size, options.samples);  // Checks the size before its aspect is used.
+    const Size size = presentation.image_size(options.size);
+    check_size(size);
     if (!to_eigen(camera.view_from_world).allFinite())
         throw InputError("the camera's matrix is not finite");
     const Box in_view = transform_box(camera.view_from_world, hierarchy.bounds.front());

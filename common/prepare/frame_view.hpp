@@ -51,6 +51,9 @@ Matrix4 upright(Vec3 up);
 /// samples that is not supported.
 View view_of_image(Size size, int samples);
 
+/// The same view on an image of another size.
+void resize(View& view, Size size);
+
 /// Its lighting lacks the shadows and images. Throws InputError for a camera that cannot see.
 FrameView make_frame_view(const PreparedHierarchy& hierarchy, const Presentation& presentation,
                           const Camera& camera, const RenderOptions& options);

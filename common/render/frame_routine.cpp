@@ -76,14 +76,9 @@ HostImage FrameRoutine::draw_backdrop(const FrameView& frame) {
     constexpr int kLongestSide = 2048;
     const Size size = capped_size(frame.view, kLongestSide);
     FrameView behind = frame;
-    behind.view = view_through(drawer_.scene().hierarchy(), frame.view_from_world,
-                               frame.clip_from_view, size, frame.view.samples)
-                      .view;
     behind.styles.skipped = style::kTransmissive;
     View& view = behind.view;
-    view.shading = Shading::automatic;
-    view.needs_positions = true;
-    view.lighting = frame.view.lighting;
+    resize(view, size);
     view.lighting.exposure = 1;
     view.lighting.tone_map = ToneMap::none;
     view.lighting.brightest = std::numeric_limits<float>::max();

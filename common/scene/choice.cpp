@@ -5,6 +5,7 @@
 
 #include <rastrum/choice.hpp>
 #include <rastrum/error.hpp>
+#include <rastrum/scene.hpp>
 
 namespace rastrum {
 
@@ -25,6 +26,13 @@ std::size_t choose(std::span<const std::string> names, std::string_view wanted,
     }
     if (names.size() > kMostListed) choices += fmt::format(" and {} more", names.size() - index);
     throw InputError(fmt::format("there is no {} '{}'; {}", kind, wanted, choices));
+}
+
+std::optional<std::size_t> choose_animation(const Scene& scene,
+                                            const std::optional<std::string>& wanted) {
+    if (wanted) return choose_named(scene.animations(), *wanted, "animation");
+    if (scene.animations().empty()) return std::nullopt;
+    return 0;
 }
 
 }  // namespace rastrum

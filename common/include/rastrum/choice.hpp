@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace rastrum {
+
+class Scene;
 
 /// The position of the name `wanted`, or else of the index that it spells. Throws InputError with
 /// the choices, calling each a `kind`.
@@ -21,5 +24,9 @@ std::size_t choose_named(const Items& items, std::string_view wanted, std::strin
     for (const auto& item : items) names.push_back(item.name);
     return choose(names, wanted, kind);
 }
+
+/// The animation of this name or index, or else the first, if the scene has any.
+std::optional<std::size_t> choose_animation(const Scene& scene,
+                                            const std::optional<std::string>& wanted);
 
 }  // namespace rastrum

@@ -15,29 +15,29 @@ struct Size {
 
     constexpr std::size_t pixel_count() const { return static_cast<std::size_t>(width) * height; }
     constexpr double aspect() const { return static_cast<double>(width) / height; }
+    /// Whether each side is 1 to `kMaxImageSide`.
+    constexpr bool is_supported() const {
+        return width >= 1 && height >= 1 && width <= kMaxImageSide && height <= kMaxImageSide;
+    }
     friend bool operator==(const Size&, const Size&) = default;
 };
 
+inline constexpr Size kDefaultSize{1024, 768};
+
 /// Rows run top down, with no padding.
-struct Image {
+template <class Pixel>
+struct BasicImage {
     Size size;
-    Buffer<Rgba8> pixels;
+    Buffer<Pixel> pixels;
 
-    Rgba8& at(int column, int row) const {
+    Pixel& at(int column, int row) const {
         return pixels[static_cast<std::size_t>(row) * size.width + column];
     }
-    friend bool operator==(const Image&, const Image&) = default;
+    friend bool operator==(const BasicImage&, const BasicImage&) = default;
 };
 
-/// Linear light, which may exceed 1, with straight alpha. Rows run top down.
-struct LinearImage {
-    Size size;
-    Buffer<Color> pixels;
-
-    Color& at(int column, int row) const {
-        return pixels[static_cast<std::size_t>(row) * size.width + column];
-    }
-    friend bool operator==(const LinearImage&, const LinearImage&) = default;
-};
+using Image = BasicImage<Rgba8>;
+/// Linear light, which may exceed 1, with straight alpha.
+using LinearImage = BasicImage<Color>;
 
 }  // namespace rastrum

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <rastrum/image.hpp>
 
@@ -16,6 +18,9 @@ enum class GrDialect : std::uint8_t {
     old_order,  ///< The last call acts on the geometry first.
     new_order,  ///< The first call does.
 };
+
+/// What the command line and Python call them, in the order of the enumerators.
+inline constexpr std::array<std::string_view, 3> kGrDialectNames{"auto", "old", "new"};
 
 struct ScriptOptions {
     /// Limits on running the file, and on posing each frame. The memory includes the scene.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <variant>
 
 #include <rastrum/color.hpp>
@@ -35,6 +37,11 @@ enum class ToneMap : std::uint8_t {
     none,     ///< Cuts off at 1.
 };
 
+/// What the command line and Python call them, in the order of the enumerators.
+inline constexpr std::array<std::string_view, 5> kShadingNames{"auto", "unlit", "phong", "normals",
+                                                               "wireframe"};
+inline constexpr std::array<std::string_view, 3> kToneMapNames{"neutral", "aces", "none"};
+
 /// Soft neutral lights that move with the camera.
 struct Studio {};
 
@@ -62,12 +69,11 @@ struct Region {
     Size size;
 };
 
-inline constexpr Size kDefaultSize{1024, 768};
 inline constexpr Rgba8 kDefaultBackground{0x4a, 0x4a, 0x4a, 255};
 inline constexpr Rgba8 kTransparent{0, 0, 0, 0};
 
 struct RenderOptions {
-    /// Unset, these two come from the scene's presentation, or else from the defaults above.
+    /// Unset, these two come from the scene's presentation, or else from the defaults.
     std::optional<Size> size;
     std::optional<Rgba8> background;
     int samples = 4;  ///< 1, 2, 4 or 8.

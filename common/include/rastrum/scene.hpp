@@ -66,6 +66,11 @@ struct Presentation {
     std::optional<std::string> output;
     Vec3 up{0, 1, 0};
     Encoding encoding = Encoding::srgb;
+
+    /// The size to draw at: the one asked for, or else the author's, or else `kDefaultSize`.
+    Size image_size(const std::optional<Size>& asked = {}) const {
+        return asked.value_or(size.value_or(kDefaultSize));
+    }
 };
 
 /// Each changes with its part of the scene, to a value that no other scene has had, so that a
