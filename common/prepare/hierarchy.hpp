@@ -20,8 +20,6 @@ struct PlacedLight {
     Matrix4 world_from_light;
 };
 
-inline constexpr std::size_t kMaxLights = 4096;
-
 /// The scene's DAG in flat arrays, with the number of instances under each node. Instances are
 /// numbered in drawing order, so any of them can be found without expanding the rest.
 struct PreparedHierarchy {

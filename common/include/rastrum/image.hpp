@@ -4,11 +4,9 @@
 
 #include <rastrum/buffer.hpp>
 #include <rastrum/color.hpp>
+#include <rastrum/limits.hpp>
 
 namespace rastrum {
-
-/// The longest side of a frame or a texture, in pixels.
-inline constexpr int kMaxImageSide = 32768;
 
 struct Size {
     int width = 0, height = 0;

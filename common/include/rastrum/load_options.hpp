@@ -24,8 +24,8 @@ inline constexpr std::array<std::string_view, 3> kGrDialectNames{"auto", "old", 
 
 struct ScriptOptions {
     /// Limits on running the file, and on posing each frame. The memory includes the scene.
-    double seconds = 10;
-    std::size_t megabytes = 1024;
+    double seconds = kDefaultScriptSeconds;
+    std::size_t megabytes = kDefaultScriptMegabytes;
     GrDialect gr_dialect = GrDialect::automatic;
     /// Given what the script prints, after each run. The scene's animation keeps a copy.
     std::function<void(const std::string& text)> on_print;

@@ -10,9 +10,6 @@
 /// Questions about a whole scene. None recurses, so a hierarchy may be of any depth.
 namespace rastrum {
 
-/// Instances are numbered from 1 in 32 bits.
-inline constexpr std::uint64_t kMaxInstances = 0xFFFF'FFFF;
-
 /// What is drawn, with shared parts counted each time. A count stops at the largest uint64.
 struct DrawnCounts {
     std::uint64_t instances = 0, triangles = 0, lines = 0, points = 0;
