@@ -9,11 +9,12 @@ namespace rastrum {
 
 void GpuHandover::run(FrameRoutine& cpu, const Work& work) {
     if (try_on_gpu(work)) return;
+    // Only now is there more work. A lone slow frame must not wait at exit for a GPU to start.
+    if (make_gpu_ && lost_ms_ > costs_.start_ms)
+        starting_ = std::async(std::launch::async, std::exchange(make_gpu_, nullptr));
     Stopwatch clock;
     work(cpu);
     lost_ms_ += std::max(clock.lap() - costs_.crossover_ms, 0.0);
-    if (make_gpu_ && lost_ms_ > costs_.start_ms)
-        starting_ = std::async(std::launch::async, std::exchange(make_gpu_, nullptr));
 }
 
 bool GpuHandover::try_on_gpu(const Work& work) {

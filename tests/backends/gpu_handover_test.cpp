@@ -66,6 +66,7 @@ TEST_CASE("work that would not repay a GPU never starts one", "[handover]") {
 TEST_CASE("a long job moves to the GPU, and no bit shows it", "[handover]") {
     Job job({}, {0, 0});
     const Frame first = job.draw();
+    CHECK(job.starts == 0);
     CHECK_FALSE(job.on_gpu());
     CHECK(job.draw_until_gpu_is_tried().color == first.color);
     CHECK(job.on_gpu());
