@@ -1,8 +1,5 @@
 #include <rastrum/load.hpp>
 
-#include "common/image/decoders.hpp"
-#include "common/image/naming_errors.hpp"
-#include "common/image/panorama.hpp"
 #include "common/image/suffix.hpp"
 #include "scenes/lua/read_script.hpp"
 #include "scenes/readers/read_model.hpp"
@@ -24,17 +21,6 @@ NodeId load_into(Scene& scene, const std::filesystem::path& path, const LoadOpti
     const NodeId top = scene.add_node(path.filename().string());
     read_model({path, options, top, ModelParts::geometry}, scene);
     return top;
-}
-
-Texture load_texture(const std::filesystem::path& path) {
-    return open_image(Bytes::map_file(path), path.string());
-}
-
-Image load_image(const std::filesystem::path& path) { return load_texture(path).decode(); }
-
-LinearImage load_environment(const std::filesystem::path& path) {
-    const Bytes file = Bytes::map_file(path);
-    return naming_errors(path.string(), [&] { return decode_panorama(file); });
 }
 
 }  // namespace rastrum

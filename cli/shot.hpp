@@ -4,7 +4,7 @@
 #include <functional>
 
 #include <rastrum/auto_camera.hpp>
-#include <rastrum/error.hpp>
+#include <rastrum/naming_errors.hpp>
 
 #include "cli/settings.hpp"
 
@@ -16,15 +16,6 @@ struct Shot {
     Camera camera;
     RenderOptions options;
 };
-
-/// Runs `action`, and puts the path before the cause of its InputError.
-auto naming_errors(const std::filesystem::path& path, const auto& action) {
-    try {
-        return action();
-    } catch (const InputError& error) {
-        throw InputError(path.string() + ": " + error.what());
-    }
-}
 
 /// Loads a scene and poses it.
 Scene load_posed(const std::filesystem::path& path, const SceneSettings& settings);

@@ -8,11 +8,11 @@
 #include <rastrum/eigen.hpp>
 #include <rastrum/error.hpp>
 #include <rastrum/intrinsics.hpp>
+#include <rastrum/naming_errors.hpp>
 #include <rastrum/render_options.hpp>
 
 #include "common/dataset/camera_fields.hpp"
 #include "common/image/bytes.hpp"
-#include "common/image/naming_errors.hpp"
 
 namespace rastrum {
 namespace {

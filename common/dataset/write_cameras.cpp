@@ -6,10 +6,10 @@
 #include <rastrum/camera_files.hpp>
 #include <rastrum/error.hpp>
 #include <rastrum/intrinsics.hpp>
+#include <rastrum/naming_errors.hpp>
 #include <rastrum/save.hpp>
 
 #include "common/dataset/json_text.hpp"
-#include "common/image/naming_errors.hpp"
 
 namespace rastrum {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <rastrum/animation_writer.hpp>
 #include <rastrum/error.hpp>
+#include <rastrum/naming_errors.hpp>
 
 #include "common/image/encoders.hpp"
 #include "common/image/movie.hpp"
-#include "common/image/naming_errors.hpp"
 #include "common/image/suffix.hpp"
 
 namespace rastrum {

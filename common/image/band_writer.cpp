@@ -7,9 +7,9 @@
 
 #include <rastrum/band_writer.hpp>
 #include <rastrum/error.hpp>
+#include <rastrum/naming_errors.hpp>
 
 #include "common/image/encoders.hpp"
-#include "common/image/naming_errors.hpp"
 #include "common/image/planes.hpp"
 #include "common/image/png_stream.hpp"
 #include "common/image/whole_file.hpp"

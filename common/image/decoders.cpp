@@ -12,8 +12,7 @@
 #include <webp/decode.h>
 
 #include <rastrum/error.hpp>
-
-#include "common/image/naming_errors.hpp"
+#include <rastrum/naming_errors.hpp>
 
 namespace rastrum {
 namespace {

@@ -26,6 +26,7 @@
 #include <rastrum/math.hpp>
 #include <rastrum/matrix_stack.hpp>
 #include <rastrum/mesh.hpp>
+#include <rastrum/naming_errors.hpp>
 #include <rastrum/render_options.hpp>
 #include <rastrum/renderer.hpp>
 #include <rastrum/save.hpp>

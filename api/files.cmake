@@ -1,1 +1,0 @@
-target_link_libraries(rastrum PRIVATE rastrum_scenes)
