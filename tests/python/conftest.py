@@ -10,6 +10,7 @@ import rastrum
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "scenes/examples"
+PROGRAM_PATH = os.environ.get("RASTRUM_PROGRAM", ROOT / "build/release/bin/rastrum")
 
 # A square that fills the view of HEAD_ON.
 CORNERS = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
@@ -36,10 +37,9 @@ def scene():
 @pytest.fixture
 def command_line(tmp_path):
     """Runs the program in the test's folder."""
-    program = os.environ.get("RASTRUM_PROGRAM", ROOT / "build/release/bin/rastrum")
 
     def run(*arguments):
-        subprocess.run([program, *map(str, arguments)], cwd=tmp_path, check=True)
+        subprocess.run([PROGRAM_PATH, *map(str, arguments)], cwd=tmp_path, check=True)
 
     return run
 
