@@ -4,12 +4,11 @@
 
 #include <fmt/core.h>
 
+#include <rastrum/eigen.hpp>
 #include <rastrum/rastrum.hpp>
 
 namespace rastrum::cli {
 namespace {
-
-double length(Vec3 vector) { return std::hypot(vector.x, vector.y, vector.z); }
 
 Framing framing_of(Size size, const CameraSettings& settings) {
     Framing framing{.up = settings.up};
@@ -22,8 +21,7 @@ Framing framing_of(Size size, const CameraSettings& settings) {
 
 /// Seen from straight above, the model's front is at the bottom of the image.
 Vec3 default_up(Vec3 up, Vec3 sight) {
-    const double cosine =
-        (up.x * sight.x + up.y * sight.y + up.z * sight.z) / (length(up) * length(sight));
+    const double cosine = to_eigen(up).stableNormalized().dot(to_eigen(sight).stableNormalized());
     if (std::abs(cosine) < 1 - 1e-12) return up;
     return std::abs(up.z) > std::abs(up.y) ? Vec3{0, -cosine, 0} : Vec3{0, 0, cosine};
 }
@@ -46,7 +44,7 @@ double matching_height(const Scene& scene, const Camera& camera, const CameraSet
     const Angle fov_y = (lens != nullptr ? *lens : Perspective{}).fov_y;
     const Vec3 target = settings.target ? *settings.target : fitted_bounds(scene).center();
     return 2 * std::tan(fov_y.in_radians() / 2) *
-           length(transform_point(camera.view_from_world, target));
+           to_eigen(transform_point(camera.view_from_world, target)).stableNorm();
 }
 
 DepthRange* range_of(Lens& lens) {
