@@ -71,7 +71,8 @@ struct Reader : Workplace {
 
 TEST_CASE("the commands in the manual run", "[cli]") {
     std::vector<fs::path> pages{"README.md"};
-    for (const fs::path page : fs::directory_iterator(checkout() / "docs")) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(checkout() / "docs")) {
+        const fs::path& page = entry.path();
         // Its commands are measurements, of large models and other renderers.
         if (page.extension() == ".md" && page.stem() != "performance") pages.push_back(page);
     }
