@@ -120,6 +120,8 @@ private:
             // A backend that cannot start ends the batch, and is reported once.
             if (renderer.has_failed() && lacks_backend_.exchange(true)) return Status::failed;
             throw;
+        } catch (const std::bad_alloc&) {
+            throw InputError(inputs_[index].path + ": out of memory");
         }
     }
 

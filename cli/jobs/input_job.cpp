@@ -76,7 +76,7 @@ private:
         if (!order.planes.empty()) {
             gather(std::move(order), view);
         } else if (shapes_later && frames_left_ > 0) {
-            workshop_.renderer().prepare(sequence_.scene(), options_);
+            prepare(sequence_.scene());
         }
     }
 
@@ -100,11 +100,24 @@ private:
                 add_edges(with_edges.emplace(sequence_.scene()), cameras_.front(), *options_.size);
             });
         }
-        output_.draw(workshop_.renderer(), with_edges ? *with_edges : sequence_.scene(), cameras_,
-                     options_, orders_);
+        const Scene& scene = with_edges ? *with_edges : sequence_.scene();
+        prepare(scene);
+        output_.draw(workshop_.renderer(), scene, cameras_, options_, orders_);
         frames_left_ -= std::min(frames_left_, orders_.size());
         orders_.clear();
         cameras_.clear();
+    }
+
+    /// A renderer does not know which file a scene came from, but an embedded texture does.
+    void prepare(const Scene& scene) const {
+        Renderer& renderer = workshop_.renderer();
+        const std::string input = plan_.input().path + ": ";
+        try {
+            renderer.prepare(scene, options_);
+        } catch (const InputError& error) {
+            if (std::string_view(error.what()).starts_with(input)) throw;
+            throw InputError(input + error.what());
+        }
     }
 
     void save_legend_of(int frame) const {

@@ -13,6 +13,7 @@
 
 #include "common/dataset/camera_fields.hpp"
 #include "common/image/bytes.hpp"
+#include "common/support/json.hpp"
 
 namespace rastrum {
 namespace {
@@ -167,7 +168,7 @@ std::string_view distortion_in(const FrameFields& fields) {
 
 Json parse(const Bytes& file) {
     try {
-        return Json::parse(file.text());
+        return parse_json(file.text());
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
         throw InputError(std::string(message.substr(message.find(' ') + 1)));  // Drops its code.

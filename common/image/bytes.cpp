@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <rastrum/error.hpp>
+#include <rastrum/limits.hpp>
 
 namespace rastrum {
 namespace {
@@ -25,6 +26,9 @@ std::size_t regular_file_size(const std::filesystem::path& path) {
     if (!is_regular_file(status)) refuse(path, "it is not a regular file");
     const std::size_t size = std::filesystem::file_size(path, error);
     if (error) refuse(path, error.message());
+    if (size > kMaxFileBytes)
+        refuse(path,
+               fmt::format("its {} bytes are more than the limit of {}", size, kMaxFileBytes));
     return size;
 }
 

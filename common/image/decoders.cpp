@@ -1,18 +1,18 @@
 #include "common/image/decoders.hpp"
 
-#include <algorithm>
-#include <climits>
 #include <cstdlib>
 #include <new>
 
 #include <fmt/core.h>
 #include <spng.h>
-#include <stb_image.h>
 #include <turbojpeg.h>
 #include <webp/decode.h>
 
 #include <rastrum/error.hpp>
 #include <rastrum/naming_errors.hpp>
+
+#include "common/image/stb_decoders.hpp"
+#include "common/support/refusals.hpp"
 
 namespace rastrum {
 namespace {
@@ -21,52 +21,35 @@ namespace {
 struct Header {
     Size size;
     Image (*decode)(const Bytes&, Size);
+    /// Whether the decoder stops where the data does, and does not make up the rest.
+    bool stops_early = false;
 };
-
-Image adopt(void* pixels, Size size, void (*release)(void*)) {
-    return {size, {{static_cast<Rgba8*>(pixels), release}, size.pixel_count()}};
-}
 
 /// The pages are left untouched, so that a header that lies about its size costs no memory.
 Image allocate(Size size) {
     void* const pixels = std::malloc(size.pixel_count() * sizeof(Rgba8));
     if (pixels == nullptr) throw std::bad_alloc();
-    return adopt(pixels, size, std::free);
+    return {size, {{static_cast<Rgba8*>(pixels), std::free}, size.pixel_count()}};
 }
 
 std::uint8_t* bytes_of(const Image& image) {
     return reinterpret_cast<std::uint8_t*>(image.pixels.data());
 }
 
-int stb_length(const Bytes& file) {
-    return static_cast<int>(std::min<std::size_t>(file.size(), INT_MAX));
-}
-
-Image decode_with_stb(const Bytes& file, Size size) {
-    Size found;
-    stbi_uc* const pixels = stbi_load_from_memory(file.data(), stb_length(file), &found.width,
-                                                  &found.height, nullptr, 4);
-    if (pixels == nullptr) throw InputError("the image is damaged");
-    Image image = adopt(pixels, found, stbi_image_free);
-    if (found != size) throw InputError("the image's size disagrees with its header");
-    return image;
-}
-
 Header stb_header(const Bytes& file) {
-    Size size;
-    if (!stbi_info_from_memory(file.data(), stb_length(file), &size.width, &size.height, nullptr)) {
-        throw InputError("not a PNG, JPEG, WebP, TGA, BMP, GIF, PSD or PNM image");
-    }
-    size.height = std::abs(size.height);  // A BMP whose rows run top down has a negative height.
+    const Size size = size_by_stb(file);
+    if (size == Size{}) throw InputError("not a PNG, JPEG, WebP, TGA, BMP, GIF, PSD or PNM image");
     return {size, decode_with_stb};
 }
 
 void check_png(int status) {
+    if (status == SPNG_EMEM) throw std::bad_alloc();
     if (status != 0) throw InputError(fmt::format("damaged PNG: {}", spng_strerror(status)));
 }
 
 auto png_context(const Bytes& file) {
     std::unique_ptr<spng_ctx, void (*)(spng_ctx*)> context(spng_ctx_new(0), spng_ctx_free);
+    if (!context) throw std::bad_alloc();
     check_png(spng_set_png_buffer(context.get(), file.data(), file.size()));
     return context;
 }
@@ -82,7 +65,7 @@ Image decode_png(const Bytes& file, Size size) {
 Header png_header(const Bytes& file) {
     spng_ihdr header{};
     check_png(spng_get_ihdr(png_context(file).get(), &header));
-    return {{static_cast<int>(header.width), static_cast<int>(header.height)}, decode_png};
+    return {{static_cast<int>(header.width), static_cast<int>(header.height)}, decode_png, true};
 }
 
 using JpegContext = std::unique_ptr<void, int (*)(tjhandle)>;
@@ -101,7 +84,7 @@ Image decode_jpeg(const Bytes& file, Size size) {
     const JpegContext context(tjInitDecompress(), tjDestroy);
     Image image = allocate(size);
     check_jpeg(context, tjDecompress2(context.get(), file.data(), file.size(), bytes_of(image),
-                                      size.width, 0, size.height, TJPF_RGBA, 0));
+                                      size.width, 0, size.height, TJPF_RGBA, TJFLAG_LIMITSCANS));
     return image;
 }
 
@@ -130,7 +113,7 @@ Header webp_header(const Bytes& file) {
     if (!WebPGetInfo(file.data(), file.size(), &size.width, &size.height)) {
         throw InputError("damaged WebP header");
     }
-    return {size, decode_webp};
+    return {size, decode_webp, true};
 }
 
 Header read_header(const Bytes& file) {
@@ -142,17 +125,31 @@ Header read_header(const Bytes& file) {
     return stb_header(file);
 }
 
+Header checked_header(const Bytes& file) {
+    const Header header = read_header(file);
+    require_image_size(header.size);
+    return header;
+}
+
+Image decode(const Bytes& file, const Header& header) {
+    // GIF's longest code, 12 bits for 4096 pixels, is the densest of those that do not stop. A
+    // small image is left to its decoder, because a GIF's frame need not fill it.
+    constexpr std::size_t kMostPixelsInAByte = 4096, kQuickPixels = 1 << 24;
+    const std::size_t pixels = header.size.pixel_count();
+    if (!header.stops_early && pixels > kQuickPixels + kMostPixelsInAByte * file.size()) {
+        throw InputError(fmt::format("the file is truncated: {} bytes cannot hold {}x{} pixels",
+                                     file.size(), header.size.width, header.size.height));
+    }
+    require_memory(static_cast<double>(pixels * sizeof(Rgba8)), "the image");
+    return header.decode(file, header.size);
+}
+
 }  // namespace
 
 Texture open_image(const Bytes& file, const std::string& name) {
-    const Header header = naming_errors(name, [&] { return read_header(file); });
-    const auto [width, height] = header.size;
-    if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
-        throw InputError(fmt::format("{}: the image is {}x{}; a side must be 1 to {}", name, width,
-                                     height, kMaxImageSide));
-    }
+    const Header header = naming_errors(name, [&] { return checked_header(file); });
     return {name, header.size, [file, name, header] {
-                return naming_errors(name, [&] { return header.decode(file, header.size); });
+                return naming_errors(name, [&] { return decode(file, header); });
             }};
 }
 

@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
+#include <rastrum/error.hpp>
+#include <rastrum/limits.hpp>
+
 namespace rastrum {
 namespace {
 
@@ -63,15 +68,20 @@ public:
         for (std::uint32_t i = 0; i < count; ++i)
             ring_.push_back({(i + count - 1) % count, (i + 1) % count});
         for (std::uint32_t i = 0; i < count; ++i) {
-            if (turn_at(i) <= 0) dents_.push_back(i);
+            if (turn_at(i) <= 0) dents_.push_back({outline[i], i});
         }
-        std::ranges::sort(dents_, {}, [&](std::uint32_t i) { return outline_[i].x; });
+        std::ranges::sort(dents_, {}, &Dent::x);
     }
 
     void clip(std::vector<std::uint32_t>& triangles) {
         std::uint32_t corner = 0, refused = 0;
         bool crosses_itself = false;
         for (std::uint32_t left = outline_.size(); left > 2;) {
+            if (++tests_ > kMaxPolygonTests) {
+                throw InputError(fmt::format(
+                    "a concave polygon of {} corners is too intricate to cut into triangles",
+                    outline_.size()));
+            }
             const Link link = ring_[corner];
             // Only a polygon that crosses itself runs out of ears, and it has no right answer.
             crosses_itself = crosses_itself || refused > left;
@@ -96,21 +106,27 @@ private:
         bool removed = false;
     };
 
+    struct Dent : Point {
+        std::uint32_t corner;
+    };
+
     double turn_at(std::uint32_t i) const {
         return turn(outline_[ring_[i].previous], outline_[i], outline_[ring_[i].next]);
     }
 
-    bool is_ear(std::uint32_t corner) const {
+    bool is_ear(std::uint32_t corner) {
         // A corner in a straight line goes at once, as a triangle of no area.
         if (const double bend = turn_at(corner); bend <= 0) return bend == 0;
         const Point a = outline_[ring_[corner].previous], b = outline_[corner],
                     c = outline_[ring_[corner].next];
         const auto [left, right] = std::minmax({a.x, b.x, c.x});
-        auto dent = std::ranges::lower_bound(dents_, left, {},
-                                             [&](std::uint32_t i) { return outline_[i].x; });
-        for (; dent != dents_.end() && outline_[*dent].x <= right; ++dent) {
-            const Point p = outline_[*dent];
-            if (ring_[*dent].removed || p == a || p == b || p == c) continue;
+        const auto [bottom, top] = std::minmax({a.y, b.y, c.y});
+        auto dent = std::ranges::lower_bound(dents_, left, {}, &Dent::x);
+        for (; dent != dents_.end() && dent->x <= right; ++dent) {
+            ++tests_;
+            const Point p = *dent;
+            if (p.y < bottom || p.y > top) continue;
+            if (ring_[dent->corner].removed || p == a || p == b || p == c) continue;
             if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0) return false;
         }
         return true;
@@ -119,7 +135,8 @@ private:
     const Outline& outline_;
     std::vector<Link> ring_;
     /// The corners that are not convex, from left to right. Only they can spoil an ear.
-    std::vector<std::uint32_t> dents_;
+    std::vector<Dent> dents_;
+    std::uint64_t tests_ = 0;
 };
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "common/scene/traversal.hpp"
 #include "common/support/memory.hpp"
 #include "common/support/parallel.hpp"
+#include "common/support/refusals.hpp"
 
 namespace rastrum {
 namespace {
@@ -28,6 +29,18 @@ std::size_t count_clusters(const MeshLayout& layout) {
     std::size_t count = 0;
     for (const ClusterRun& run : layout.runs) count += run.layouts.size();
     return count;
+}
+
+/// Every mesh takes a whole cluster, however small it is.
+void check_memory(const Scene& scene) {
+    constexpr std::size_t kClusterBytes =
+        sizeof(Cluster) + kClusterVertices * sizeof(Vertex) + sizeof(ClusterLayout);
+    std::size_t least_clusters = 0;
+    for (std::uint32_t mesh = 0; mesh < scene.mesh_count(); ++mesh) {
+        least_clusters +=
+            divide_up<std::size_t>(scene.mesh(MeshId{mesh}).primitive_count(), kClusterPrimitives);
+    }
+    require_memory(static_cast<double>(least_clusters * kClusterBytes), "the meshes");
 }
 
 Bounds bounds_of(const Cluster& cluster, int vertex_count) {
@@ -58,6 +71,7 @@ Bounds narrow_bounds(const Box& box) {
 }
 
 PreparedGeometry::PreparedGeometry(const Scene& scene) {
+    check_memory(scene);
     std::vector<MeshLayout> layouts(scene.mesh_count());
     parallel_each(layouts.size(), 1, [&](std::size_t index) {
         const auto id = static_cast<MeshId>(index);

@@ -11,6 +11,7 @@
 #include "common/scene/material_maps.hpp"
 #include "common/scene/traversal.hpp"
 #include "common/support/parallel.hpp"
+#include "common/support/refusals.hpp"
 
 namespace rastrum {
 namespace {
@@ -97,6 +98,7 @@ public:
     }
 
     void build(const PreparedMaterials& earlier, PreparedMaterials& result) const {
+        check_limits();
         result.chain_keys = keys_;
         result.chains.resize(keys_.size());
         for (std::size_t index = 0; index < earlier.chains.size(); ++index) {
@@ -118,6 +120,19 @@ public:
     }
 
 private:
+    void check_limits() const {
+        double texels = 0, chain_bytes = 0, largest = 0;
+        for (std::size_t index = 0; index < keys_.size(); ++index) {
+            const auto pixels = static_cast<double>(sources_[index]->size.pixel_count());
+            const MipFormat& format = keys_[index].second;
+            texels += pixels;
+            chain_bytes += pixels * (format.has_alpha ? 8 : 4) * (format.has_mips ? 4.0 / 3 : 1);
+            largest = std::max(largest, pixels);
+        }
+        require_at_most(texels, kMaxTexels, "pixels of textures");
+        require_memory(chain_bytes + largest * sizeof(Rgba8), "the textures");
+    }
+
     static Image decode(const Texture& texture) {
         Image image = texture.decode();
         if (image.size != texture.size || image.pixels.size() != texture.size.pixel_count()) {

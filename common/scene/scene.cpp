@@ -10,6 +10,7 @@
 #include <rastrum/scene.hpp>
 
 #include "common/scene/material_maps.hpp"
+#include "common/support/refusals.hpp"
 
 namespace rastrum {
 namespace {
@@ -147,6 +148,7 @@ void Scene::set_material(MaterialId id, Material material) {
 }
 
 MeshId Scene::add_mesh(Mesh mesh) {
+    require_at_most(static_cast<double>(meshes_.size() + 1), kMaxMeshes, "meshes");
     check_mesh(mesh);
     const Box bounds = bounds_of(mesh.positions);
     revisions_.meshes = next_revision();
@@ -175,6 +177,7 @@ void Scene::set_vertices(MeshId id, std::vector<Float3> positions, std::vector<F
 }
 
 NodeId Scene::add_node(std::string name, const Matrix4& parent_from_node) {
+    require_at_most(static_cast<double>(nodes_.size() + 1), kMaxNodes, "nodes");
     check_transform(parent_from_node, name);
     return append<NodeId>(nodes_, Node{std::move(name), parent_from_node});
 }

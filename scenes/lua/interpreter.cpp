@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <future>
+#include <system_error>
 #include <thread>
 
 #include <fmt/core.h>
@@ -36,6 +37,8 @@ Interpreter::Interpreter(const std::string& main_file, const ScriptOptions& limi
     if (!state_) throw std::bad_alloc();
     if (!(seconds_ > 0) || megabytes_ == 0)
         throw InputError("the limits of a script must be above 0");
+    // Outside a run only an allocation can fail, and Lua would abort.
+    lua_atpanic(state(), [](lua_State*) -> int { throw std::bad_alloc(); });
     // Every coroutine inherits these two.
     *static_cast<Interpreter**>(lua_getextraspace(state())) = this;
     lua_sethook(state(), check_time, LUA_MASKCOUNT, kInstructionsBetweenChecks);
@@ -196,7 +199,13 @@ int Interpreter::resume_within_time(lua_State* thread, int arguments) {
         return status;
     });
     std::future<int> status = task.get_future();
-    std::thread worker([task = std::move(task), self = shared_from_this()]() mutable { task(); });
+    std::thread worker;
+    try {
+        worker =
+            std::thread([task = std::move(task), self = shared_from_this()]() mutable { task(); });
+    } catch (const std::system_error&) {
+        throw SourceError({main_file_}, "out of memory or threads: the script cannot start");
+    }
 
     using Seconds = std::chrono::duration<double>;
     constexpr double kForever = 1e8, kGrace = 0.5;

@@ -30,18 +30,27 @@ bool is_network_address(std::string_view name) {
     return colon != std::string_view::npos && colon >= 2 && name.find('/') > colon;
 }
 
-/// The path, then what is left as each of its leading folders is dropped.
+/// The path, then what is left as each of its leading folders is dropped. Following them all
+/// would be quadratic, and no model keeps its files so deep.
 std::vector<fs::path> tails_of(const fs::path& path) {
+    constexpr std::size_t kMostTails = 16;
     const std::vector<fs::path> parts(path.begin(), path.end());
     std::vector<fs::path> tails;
-    for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+    for (auto part = parts.rbegin(); part != parts.rend() && tails.size() < kMostTails; ++part) {
         tails.push_back(tails.empty() ? *part : *part / tails.back());
     }
+    if (parts.size() > kMostTails) tails.push_back(path);
     std::ranges::reverse(tails);
     return tails;
 }
 
 }  // namespace
+
+fs::path identity_of(const fs::path& file) {
+    std::error_code error;
+    fs::path real = fs::canonical(file, error);
+    return error ? file : real;
+}
 
 std::string percent_decoded(std::string_view text) {
     std::string decoded;

@@ -10,6 +10,9 @@
 
 namespace rastrum {
 
+/// The same for every spelling of a file's path, so that it is read only once.
+std::filesystem::path identity_of(const std::filesystem::path& file);
+
 /// Finds the files that a model names, as exporters spell them: in quotes, with backslashes, in
 /// another letter case, with URL escapes, or by a path on the author's disk.
 class FileFinder {

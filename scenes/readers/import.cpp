@@ -77,12 +77,13 @@ std::optional<TextureId> Import::texture_file(const std::string& spelling,
                                               const std::function<std::string()>& place) {
     try {
         const std::filesystem::path found = find(spelling, folder);
-        if (!textures_.contains(found)) {
+        const std::filesystem::path identity = identity_of(found);
+        if (!textures_.contains(identity)) {
             const TextureId id =
                 scene_.add_texture(open_texture(Bytes::map_file(found), found.string(), options()));
-            textures_.emplace(found, id);
+            textures_.emplace(identity, id);
         }
-        return textures_.at(found);
+        return textures_.at(identity);
     } catch (const InputError& error) {
         if (!has_enough_warnings()) warn(place(), fmt::format("texture {}", error.what()));
         return std::nullopt;

@@ -8,6 +8,7 @@
 #include <rastrum/scene_queries.hpp>
 
 #include "common/image/suffix.hpp"
+#include "common/support/refusals.hpp"
 #include "scenes/readers/formats.hpp"
 
 namespace rastrum {
@@ -45,16 +46,29 @@ const Format& format_of(const std::filesystem::path& path) {
                     fmt::join(suffixes, " ")));
 }
 
-void read_naming_the_file(const Format& format, Import& import) {
+void check_drawn(const DrawnCounts& drawn) {
+    require_at_most(static_cast<double>(drawn.instances), kMaxInstances, "instances");
+    require_at_most(static_cast<double>(drawn.triangles) + static_cast<double>(drawn.lines) +
+                        static_cast<double>(drawn.points),
+                    kMaxDrawnPrimitives, "drawn triangles, lines and points");
+}
+
+/// Returns the number of instances.
+std::uint64_t read_naming_the_file(const Format& format, Import& import) {
     const int threads = import.options().threads;
     tbb::task_arena arena(threads > 0 ? std::min(threads, tbb::this_task_arena::max_concurrency())
                                       : tbb::task_arena::automatic);
     try {
         arena.execute([&] { format.read(import); });
+        const DrawnCounts drawn = count_drawn(import.scene(), import.top());
+        check_drawn(drawn);
+        return drawn.instances;
     } catch (const FileError&) {
         throw;
     } catch (const InputError& error) {
         throw FileError(import.path(), error.what());
+    } catch (const std::bad_alloc&) {
+        throw FileError(import.path(), "out of memory");
     }
 }
 
@@ -69,10 +83,9 @@ ModelInfo read_model(const ModelRequest& request, Scene& scene) {
     const Format& format = format_of(request.path);
     if (import.file().size() == 0) throw FileError(request.path, "the file is empty");
     import.info.up = format.up;
-    read_naming_the_file(format, import);
+    const std::uint64_t instances = read_naming_the_file(format, import);
     // An animation may open out a mesh that rests in a point.
-    const bool may_grow =
-        !scene.animations().empty() && count_drawn(scene, import.top()).instances > 0;
+    const bool may_grow = !scene.animations().empty() && instances > 0;
     if (!import.draws_anything() && !may_grow) {
         const std::string hint = import.warnings().empty() ? "" : "; " + import.warnings().front();
         throw FileError(request.path, "the file has nothing to draw" + hint);

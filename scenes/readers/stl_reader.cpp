@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "common/support/refusals.hpp"
 #include "scenes/readers/formats.hpp"
 #include "scenes/readers/parallel.hpp"
 #include "scenes/readers/surface/materials.hpp"
@@ -80,6 +81,7 @@ std::size_t count_binary_facets(Import& import) {
 std::vector<Piece> read_binary(Import& import) {
     const Bytes& file = import.file();
     const std::size_t count = count_binary_facets(import);
+    require_at_most(static_cast<double>(count), kMaxPrimitives, "triangles");
     std::vector<Piece> pieces(block_count(count));
     run_blocks(count, [&](std::size_t block, std::size_t first, std::size_t last) {
         std::vector<Vec3> corners;

@@ -1,5 +1,6 @@
 #include "scenes/readers/tokenizer.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/core.h>
@@ -107,8 +108,9 @@ void Tokenizer::skip_line() {
 bool Tokenizer::has_word_after_backslash() {
     if (continuation_ == Continuation::none) return true;
     while (next_is('\\')) {
-        const char* const end = line_end();
-        if (trimmed({at_, end}).size() != 1) return true;
+        const char* const end = std::find_if(
+            at_ + 1, end_, [](char letter) { return !is_space(letter) || is_line_end(letter); });
+        if (end != end_ && !is_line_end(*end)) return true;
         at_ = past_line_end(end, end_);
         while (at_ != end_ && is_space(*at_) && !is_line_end(*at_)) ++at_;
     }

@@ -1,6 +1,5 @@
 #include "scenes/readers/assimp/library.hpp"
 
-#include <climits>
 #include <cmath>
 #include <mutex>
 #include <sstream>
@@ -9,7 +8,8 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include "scenes/readers/assimp/rehearsal.hpp"
+#include "common/support/isolation.hpp"
+#include "common/support/refusals.hpp"
 #include "scenes/readers/text_encoding.hpp"
 #include "scenes/readers/tokenizer.hpp"
 
@@ -53,15 +53,17 @@ std::string try_parsing(const Bytes& file, const std::string& suffix) {
 }
 
 /// Assimp recurses without end on a cycle, and trusts a file's counts and indices. So another
-/// process tries the file first, with memory in proportion to its size.
+/// process tries the file first, with memory and time in proportion to its size.
 void check_safe_to_parse(const Bytes& file, const std::string& suffix, Import& import) {
     constexpr std::size_t kLeastMemory = 256 << 20, kMemoryPerByte = 400;
-    const auto report = rehearse(kLeastMemory + kMemoryPerByte * file.size(),
-                                 [&] { return try_parsing(file, suffix); });
+    constexpr std::size_t kLeastSeconds = 2, kBytesPerSecond = 50'000;
+    const auto report = run_isolated({kLeastMemory + kMemoryPerByte * file.size(),
+                                      kLeastSeconds + file.size() / kBytesPerSecond},
+                                     [&] { return try_parsing(file, suffix); });
     if (!report)
         throw InputError("damaged: its nodes form a cycle, or an index or count is out of range");
     if (report->find("bad_alloc") != std::string::npos) {
-        throw InputError("damaged: it has a count that is larger than the file");
+        throw InputError("out of memory, or damaged: it has a count that is larger than the file");
     }
     if (report->starts_with(kRefused)) {
         throw InputError(fmt::format("damaged or unsupported: {:.200}", report->substr(1)));
@@ -75,7 +77,7 @@ void check_safe_to_parse(const Bytes& file, const std::string& suffix, Import& i
 
 ScenePointer parse(Import& import) {
     const Bytes file = as_utf8(import.file());
-    if (file.size() > UINT_MAX) throw InputError("a file of this format may have at most 4 GB");
+    require_at_most(static_cast<double>(file.size()), kMaxDocumentBytes, "bytes");
     // The copy of the process must not start while another thread holds one of Assimp's locks.
     static std::mutex one_at_a_time;
     const std::lock_guard lock(one_at_a_time);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "common/image/suffix.hpp"
-#include "scenes/readers/surface/derived_maps.hpp"
 #include "scenes/readers/surface/materials.hpp"
 
 namespace rastrum::assimp {
@@ -75,10 +74,10 @@ void Materials::add_maps(const aiMaterial& source, Material& material) {
     material.emissive_map = map_of(source, aiTextureType_EMISSIVE);
     if (material.emissive_map) material.emissive = {1, 1, 1};
     if (const auto map = map_of(source, aiTextureType_OPACITY))
-        set_opacity_map(material, *map, import_.scene());
+        derived_.set_opacity_map(material, *map);
     auto bump = map_of(source, aiTextureType_NORMALS);
     if (!bump) bump = map_of(source, aiTextureType_HEIGHT);
-    if (bump) set_bump_map(material, *bump, import_.scene());
+    if (bump) derived_.set_bump_map(material, *bump);
 }
 
 std::optional<TextureMap> Materials::map_of(const aiMaterial& material, aiTextureType type) {

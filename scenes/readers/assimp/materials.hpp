@@ -4,6 +4,7 @@
 
 #include "scenes/readers/assimp/library.hpp"
 #include "scenes/readers/import.hpp"
+#include "scenes/readers/surface/derived_maps.hpp"
 
 namespace rastrum::assimp {
 
@@ -25,6 +26,7 @@ private:
 
     const aiScene& source_;
     Import& import_;
+    DerivedMaps derived_{import_.scene()};
     /// By index, and whether the mesh has colours.
     std::map<std::pair<unsigned, bool>, MaterialId> materials_;
     std::map<std::string, std::optional<TextureId>> textures_;

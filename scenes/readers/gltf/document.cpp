@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/support/json.hpp"
+#include "common/support/refusals.hpp"
 #include "scenes/readers/parallel.hpp"
 #include "scenes/readers/text_encoding.hpp"
 
@@ -73,11 +75,25 @@ Container split_container(const Bytes& file) {
     return container;
 }
 
-/// Writing JSON and tinygltf's reading of it both recurse.
-void check_depth(const Json& value, int levels_left = 100) {
-    if (!value.is_structured()) return;
-    if (levels_left == 0) throw InputError("the JSON is nested more than 100 levels deep");
-    for (const Json& child : value) check_depth(child, levels_left - 1);
+/// tinygltf's structures are far larger than the shortest text that asks for one.
+void check_model_fits(const Json& root) {
+    const auto bytes = [](const Json& owner, const char* list, std::size_t each) {
+        return owner.contains(list) ? owner.at(list).size() * each : 0;
+    };
+    std::size_t total = bytes(root, "nodes", sizeof(tinygltf::Node)) +
+                        bytes(root, "meshes", sizeof(tinygltf::Mesh)) +
+                        bytes(root, "materials", sizeof(tinygltf::Material)) +
+                        bytes(root, "textures", sizeof(tinygltf::Texture)) +
+                        bytes(root, "samplers", sizeof(tinygltf::Sampler)) +
+                        bytes(root, "accessors", sizeof(tinygltf::Accessor)) +
+                        bytes(root, "scenes", sizeof(tinygltf::Scene)) +
+                        bytes(root, "animations", sizeof(tinygltf::Animation));
+    if (root.contains("meshes")) {
+        for (const Json& mesh : root.at("meshes"))
+            total += bytes(mesh, "primitives", sizeof(tinygltf::Primitive));
+    }
+    // A vector that grows holds its old elements and the new at once.
+    require_memory(2 * static_cast<double>(total), "the JSON");
 }
 
 void check_version(const Json& root) {
@@ -164,6 +180,7 @@ std::string adapted_json(Json& root) {
 
 tinygltf::Model parse_model(Json& root) {
     const std::string json = adapted_json(root);
+    root = {};  // tinygltf makes its own.
     tinygltf::Model model;
     std::string error, warning;
     if (!tinygltf::TinyGLTF().LoadASCIIFromString(&model, &error, &warning, json.data(),
@@ -198,10 +215,22 @@ Bytes read_view(const tinygltf::BufferView& view, const std::vector<Bytes>& buff
                                     unsigned_member("byteOffset"), unsigned_member("byteLength")));
 }
 
+/// Many views may unpack the same compressed bytes.
+void check_views_fit(const tinygltf::Model& model) {
+    double bytes = 0;
+    for (const tinygltf::BufferView& view : model.bufferViews) {
+        const tinygltf::Value& meshopt = extension(view, "EXT_meshopt_compression");
+        bytes += std::clamp(
+            number(member(meshopt, "count"), 0) * number(member(meshopt, "byteStride"), 0), 0.0,
+            kBestMeshoptRatio * std::abs(number(member(meshopt, "byteLength"), 0)));
+    }
+    require_memory(bytes, "the meshopt data");
+}
+
 Document read_document(Import& import) {
     const Container container = split_container(import.file());
-    Json root = Json::parse(container.json.text());
-    check_depth(root);
+    Json root = parse_json(container.json.text());
+    check_model_fits(root);
     check_version(root);
     check_extensions(root, import);
 
@@ -216,6 +245,7 @@ Document read_document(Import& import) {
         document.images.push_back({image.value("uri", ""), view_index(image)});
     }
     document.model = parse_model(root);
+    check_views_fit(document.model);
     document.views.resize(document.model.bufferViews.size());
     run_jobs(document.views.size(), [&](std::size_t index) {
         document.views[index] = within("bufferViews", index, [&] {

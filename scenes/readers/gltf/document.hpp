@@ -29,6 +29,9 @@ Document parse_document(Import& import);
 /// The contents of a `data:` URI, or nothing for any other URI.
 std::optional<Bytes> data_of_uri(const std::string& uri);
 
+/// meshopt's vertex codec spends at least two bits on 16 bytes, and its index codecs more.
+inline constexpr std::size_t kBestMeshoptRatio = 64;
+
 /// Decodes a buffer view of EXT_meshopt_compression.
 Bytes decompress_view(const tinygltf::Value& extension, const Bytes& compressed);
 

@@ -1,4 +1,7 @@
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include "scenes/readers/gltf/accessor.hpp"
 
@@ -37,6 +40,36 @@ Accessor unpack(const draco::Mesh& mesh, const draco::PointAttribute& attribute)
     return accessor;
 }
 
+/// The larger of the two counts, of vertices and of faces, that open a stream. It is 0 for a header
+/// that the decoder will refuse, and for a version older than glTF's 2.2.
+std::uint32_t claimed_count(draco::DecoderBuffer input) {
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&input, &header).ok()) return 0;
+    if (header.version_major != 2 || header.version_minor != 2) return 0;
+    input.set_bitstream_version(DRACO_BITSTREAM_VERSION(2, 2));
+    draco::GeometryMetadata metadata;
+    if ((header.flags & METADATA_FLAG_MASK) != 0)
+        draco::MetadataDecoder().DecodeGeometryMetadata(&input, &metadata);
+    if (std::uint8_t traversal = 0; header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING)
+        input.Decode(&traversal);
+    std::array<std::uint32_t, 2> counts{};
+    for (std::uint32_t& count : counts) draco::DecodeVarint(&count, &input);
+    return std::ranges::max(counts);
+}
+
+/// Draco allocates by its own counts. Exporters' accessors are near them, though not always equal.
+void check_count(std::uint32_t claimed, const tinygltf::Model& model,
+                 const tinygltf::Primitive& primitive) {
+    constexpr std::uint32_t kAlwaysAllowed = 1 << 20, kSlack = 4;
+    if (claimed <= kAlwaysAllowed) return;
+    for (const int index : {primitive.attributes.at("POSITION"), primitive.indices}) {
+        if (index != -1 && claimed / kSlack <= at(model.accessors, index, "accessors").count)
+            return;
+    }
+    throw InputError(fmt::format(
+        "the Draco data is damaged: it counts {} elements, far more than its accessors", claimed));
+}
+
 }  // namespace
 
 DracoMesh decode_draco(const Document& document, const tinygltf::Primitive& primitive) {
@@ -46,6 +79,7 @@ DracoMesh decode_draco(const Document& document, const tinygltf::Primitive& prim
         at(document.views, integer(member(description, "bufferView")), "bufferViews");
     draco::DecoderBuffer input;
     input.Init(view.text().data(), view.size());
+    check_count(claimed_count(input), document.model, primitive);
     const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&input);
     if (!decoded.ok()) {
         throw InputError(

@@ -1,6 +1,7 @@
 #include <rastrum/choice.hpp>
 
 #include "scenes/readers/formats.hpp"
+#include "scenes/readers/gltf/demand.hpp"
 #include "scenes/readers/gltf/materials.hpp"
 #include "scenes/readers/gltf/node_parts.hpp"
 #include "scenes/readers/gltf/rig.hpp"
@@ -58,6 +59,7 @@ public:
 
     void read() {
         add_hierarchy();
+        check_demand(document_, *rig_);
         read_parts();
         for_each_node([&](int index) { add_contents(index); });
         rig_->apply(rig_->rest_pose(), scene_);
@@ -113,7 +115,7 @@ private:
             return read_geometry(document_, mesh.primitives[part.primitive],
                                  part.material->uv_sets);
         }));
-        part.geometry->mesh.name = mesh.name;
+        part.geometry->mesh.name = mesh.name.substr(0, kMaxNameBytes);
     }
 
     Drawable rigid(Part& part) {

@@ -5,9 +5,6 @@
 namespace rastrum::gltf {
 namespace {
 
-/// The vertex codec spends at least two bits on 16 bytes, and the index codecs more.
-constexpr std::size_t kBestRatio = 64;
-
 /// meshoptimizer asserts its preconditions, so they are checked first.
 void require(bool condition, const char* what) {
     if (!condition) throw InputError(fmt::format("the meshopt data has an invalid {}", what));
@@ -48,7 +45,7 @@ Bytes decompress_view(const tinygltf::Value& extension, const Bytes& compressed)
     require(count > 0, "count");
     require(stride > 0, "byteStride");
     const std::size_t size = static_cast<std::size_t>(count) * stride;
-    require(size <= compressed.size() * kBestRatio, "count, larger than its bytes can hold");
+    require(size <= compressed.size() * kBestMeshoptRatio, "count, larger than its bytes can hold");
 
     std::vector<std::uint8_t> values(size);
     const std::string& mode = member(extension, "mode").Get<std::string>();

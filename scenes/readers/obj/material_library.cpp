@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "scenes/readers/surface/derived_maps.hpp"
 #include "scenes/readers/surface/materials.hpp"
 #include "scenes/readers/text_encoding.hpp"
 
@@ -55,7 +54,9 @@ std::optional<std::string> MaterialLibrary::try_open(std::string_view name) {
     try {
         const std::filesystem::path path =
             import_.find(std::string(name), model_.path.parent_path());
+        if (identities_.contains(identity_of(path))) return std::nullopt;
         files_.push_back({path, as_utf8(Bytes::map_file(path))});
+        identities_.insert(identity_of(path));
     } catch (const InputError& error) {
         return error.what();
     }
@@ -71,12 +72,12 @@ void MaterialLibrary::open(std::string_view names) {
     const auto failure = try_open(names);
     if (!failure || !try_open(without_comment(names))) return;
 
-    const std::size_t files_before = files_.size();
     std::vector<std::string> failures;
-    for (const std::string& name : split_names(without_comment(names))) {
+    const std::vector<std::string> several = split_names(without_comment(names));
+    for (const std::string& name : several) {
         if (const auto cause = try_open(name)) failures.push_back(*cause);
     }
-    if (files_.size() == files_before) failures = {*failure};
+    if (failures.size() == several.size()) failures = {*failure};
     library_missing_ = library_missing_ || !failures.empty();
     for (const std::string& cause : failures) {
         if (import_.has_enough_warnings()) break;
@@ -163,14 +164,14 @@ Material MaterialLibrary::convert(const MtlMaterial& source, Material material) 
     if (material.base_color.a < 1) material.alpha_mode = AlphaMode::blend;
     if (const auto map = open_map(source, source.opacity_map)) {
         if (material.base_color.a == 0) material.base_color.a = 1;
-        set_opacity_map(material, *map, import_.scene());
+        derived_.set_opacity_map(material, *map);
     }
 
     material.normal_map = open_map(source, source.normal_map);
     if (material.normal_map) {
         material.normal_scale = source.normal_map->bump_scale;
     } else if (const auto map = open_map(source, source.bump_map)) {
-        set_bump_map(material, *map, import_.scene());
+        derived_.set_bump_map(material, *map);
         material.normal_scale = source.bump_map->bump_scale;
     }
     return material;

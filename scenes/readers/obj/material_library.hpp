@@ -5,6 +5,7 @@
 #include <set>
 
 #include "scenes/readers/obj/mtl.hpp"
+#include "scenes/readers/surface/derived_maps.hpp"
 
 namespace rastrum::obj {
 
@@ -32,7 +33,9 @@ private:
 
     const TextFile& model_;
     Import& import_;
+    DerivedMaps derived_{import_.scene()};
     std::deque<TextFile> files_;
+    std::set<std::filesystem::path> identities_;
     std::set<std::string_view> opened_, missed_;
     /// By each name, and by its looser spelling.
     std::map<std::string, MtlMaterial, std::less<>> exact_, loose_;

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <rastrum/limits.hpp>
+
 #include "scenes/readers/parallel.hpp"
 #include "scenes/readers/primitives.hpp"
 #include "scenes/readers/surface/colors.hpp"
@@ -88,7 +90,10 @@ private:
     }
 
     void direct(Directive::Kind kind) {
-        piece_.directives.push_back({kind, text_.rest_of_line(), piece_.counts});
+        const std::string_view name = text_.rest_of_line();
+        if (name.size() > kMaxNameBytes)
+            text_.fail(fmt::format("a name may have at most {} bytes", kMaxNameBytes));
+        piece_.directives.push_back({kind, name, piece_.counts});
     }
 
     void complain(const std::string& cause) {

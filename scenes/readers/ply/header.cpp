@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "common/support/refusals.hpp"
 #include "scenes/readers/import.hpp"
 
 namespace rastrum::ply {
@@ -66,6 +67,10 @@ void check_counts(const Header& header) {
                 "them",
                 quote(element.name), element.count, room - std::min<std::size_t>(room, text)));
         }
+        if (element.name == "face")
+            require_at_most(static_cast<double>(element.count), kMaxPrimitives, "faces");
+        if (element.name == "vertex")
+            require_at_most(static_cast<double>(element.count), 3 * kMaxPrimitives, "vertices");
         room -= element.count * least;
     }
 }

@@ -69,31 +69,44 @@ Image normals_from_heights(const Image& heights) {
     return normals;
 }
 
+Texture texture_with_opacity(const Texture& color, const Texture& mask) {
+    const Size size{std::max(color.size.width, mask.size.width),
+                    std::max(color.size.height, mask.size.height)};
+    return {mask.name + " (as alpha)", size,
+            [color, mask, size] { return with_opacity(color.decode(), mask.decode(), size); }};
+}
+
+Texture texture_of_normals(const Texture& source) {
+    return {source.name + " (as normals)", source.size, [source] {
+                const Image image = source.decode();
+                return looks_like_normals(image) ? image : normals_from_heights(image);
+            }};
+}
+
 }  // namespace
 
-void set_opacity_map(Material& material, const TextureMap& opacity, Scene& scene) {
+void DerivedMaps::set_opacity_map(Material& material, const TextureMap& opacity) {
     material.alpha_mode = AlphaMode::blend;
     std::optional<TextureMap>& base = material.base_color_map;
     if (base && base->texture == opacity.texture) return;  // It means that image's own alpha.
 
-    const Texture mask = scene.texture(opacity.texture);
-    const Texture color = base ? scene.texture(base->texture) : white_texture();
+    const auto [entry, is_new] = by_color_and_opacity_.try_emplace(
+        {base ? std::optional(base->texture) : std::nullopt, opacity.texture});
+    if (is_new) {
+        entry->second = scene_.add_texture(
+            texture_with_opacity(base ? scene_.texture(base->texture) : white_texture(),
+                                 scene_.texture(opacity.texture)));
+    }
     if (!base) base = opacity;
-    const Size size{std::max(color.size.width, mask.size.width),
-                    std::max(color.size.height, mask.size.height)};
-    base->texture = scene.add_texture({mask.name + " (as alpha)", size, [color, mask, size] {
-                                           return with_opacity(color.decode(), mask.decode(), size);
-                                       }});
+    base->texture = entry->second;
 }
 
-void set_bump_map(Material& material, const TextureMap& bump, Scene& scene) {
-    const Texture source = scene.texture(bump.texture);
+void DerivedMaps::set_bump_map(Material& material, const TextureMap& bump) {
+    const auto [entry, is_new] = by_heights_.try_emplace(bump.texture);
+    if (is_new)
+        entry->second = scene_.add_texture(texture_of_normals(scene_.texture(bump.texture)));
     material.normal_map = bump;
-    material.normal_map->texture = scene.add_texture(
-        {source.name + " (as normals)", source.size, [source] {
-             const Image image = source.decode();
-             return looks_like_normals(image) ? image : normals_from_heights(image);
-         }});
+    material.normal_map->texture = entry->second;
 }
 
 }  // namespace rastrum

@@ -1,3 +1,4 @@
+#include "common/support/refusals.hpp"
 #include "scenes/readers/parallel.hpp"
 #include "scenes/readers/primitives.hpp"
 #include "scenes/readers/surface/surface.hpp"
@@ -21,6 +22,7 @@ bool lights_strokes(const VertexPools& pools) {
 
 Mesh build_strokes(const VertexPools& pools, Topology topology, Indices indices) {
     Mesh mesh{.topology = topology, .indices = std::move(indices)};
+    require_at_most(static_cast<double>(mesh.primitive_count()), kMaxPrimitives, "lines or points");
     const Indices rows = compact_indices(mesh.indices);
     mesh.positions = rows_of(pools.positions, rows);
     if (pools.colors_per_position) mesh.colors = rows_of(pools.colors, rows);
@@ -29,6 +31,7 @@ Mesh build_strokes(const VertexPools& pools, Topology topology, Indices indices)
 }
 
 Mesh build_point_cloud(VertexPools pools) {
+    require_at_most(static_cast<double>(pools.positions.size()), kMaxPrimitives, "points");
     Mesh mesh{.topology = Topology::points};
     if (lights_strokes(pools)) mesh.normals = std::move(pools.normals);
     if (pools.colors_per_position) mesh.colors = std::move(pools.colors);
@@ -43,6 +46,7 @@ void extend_runs(std::vector<Run>& runs, std::size_t part, std::size_t primitive
 }
 
 std::vector<Mesh> split_mesh(Mesh whole, std::span<const Run> runs, std::size_t part_count) {
+    require_at_most(static_cast<double>(part_count), kMaxMeshes, "meshes");
     std::vector<Mesh> parts(part_count, Mesh{.topology = whole.topology});
     if (runs.size() == 1) {
         parts[runs[0].part] = std::move(whole);

@@ -1,10 +1,7 @@
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include <rastrum/error.hpp>
-
 #include "common/math/triangulate.hpp"
+#include "common/support/refusals.hpp"
 #include "scenes/readers/parallel.hpp"
 #include "scenes/readers/surface/surface.hpp"
 
@@ -56,9 +53,7 @@ Corners triangulated(std::vector<Polygons> pieces, std::span<const Float3> posit
     std::size_t total = 0;
     for (const Polygons& piece : pieces)
         total += sizes.emplace_back(piece.corners.positions.size());
-    if (total > kMaxElements) {
-        throw InputError(fmt::format("a mesh may have at most {} triangles", kMaxElements / 3));
-    }
+    require_at_most(static_cast<double>(total) / 3, kMaxPrimitives, "triangles");
     Corners corners;
     run_jobs(kCornerAttributes.size(), [&](std::size_t which) {
         const auto of = [&](Polygons& piece) -> Indices& {

@@ -7,6 +7,7 @@
 
 #include <rastrum/error.hpp>
 
+#include "common/support/refusals.hpp"
 #include "scenes/readers/parallel.hpp"
 #include "scenes/readers/surface/surface.hpp"
 
@@ -78,9 +79,7 @@ std::vector<Float3> recentre_model(PositionBlocks blocks, Import& import) {
     std::size_t total = 0;
     for (const std::vector<Vec3>& block : blocks) total += block.size();
     if (total == 0) return {};
-    if (total > kMaxElements) {
-        throw InputError(fmt::format("a mesh may have at most {} vertices", kMaxElements));
-    }
+    require_at_most(static_cast<double>(total), 3 * kMaxPrimitives, "vertices");
     const Vec3 origin = choose_origin(sample_of(blocks, total));
     const double scale = choose_scale(blocks, origin);
     import.scene().set_transform(import.top(),

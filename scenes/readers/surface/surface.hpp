@@ -15,8 +15,6 @@ using Indices = std::vector<std::uint32_t>;
 
 /// Of a corner that lacks an attribute which others have.
 inline constexpr std::uint32_t kNoIndex = 0xFFFF'FFFF;
-/// The most vertices or corners of one surface.
-inline constexpr std::size_t kMaxElements = kNoIndex - 1;
 
 /// Smoothing groups that no file numbers. Faces of any other group are smooth with each other.
 inline constexpr std::uint32_t kFlat = 0, kSmoothBelowCrease = kNoIndex;

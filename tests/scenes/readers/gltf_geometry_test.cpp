@@ -147,7 +147,7 @@ TEST_CASE("a malformed glTF names the place and the cause", "[gltf]") {
     const auto [pointer, patch, message] = GENERATE(table<std::string, std::string, std::string>({
         {"/accessors/0", R"({"count": 4000000000})",
          "accessors[0]: 4000000000 elements of 12 bytes"},
-        {"/accessors/0", R"({"count": 4000000000, "bufferView": null})", "larger than the file"},
+        {"/accessors/0", R"({"count": 4000000, "bufferView": null})", "larger than the file"},
         {"/accessors/0", R"({"bufferView": 3})", "accessors[0]: bufferViews[3] does not exist"},
         {"/accessors/0", R"({"bufferView": 1e300})", "accessors[0]: bufferView 1e+300 is out of"},
         {"/accessors/0", R"({"type": "VEC2"})", "accessors[0]: has 2 components where 3 belong"},

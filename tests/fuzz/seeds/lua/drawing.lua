@@ -1,0 +1,11 @@
+local r = rastrum
+r.projection:perspective(r.degrees(40), r.aspect(), 1, 100)
+r.model_view:look_at({ 0, 0, 4 }, { 0, 0, 0 }):push():rotate(r.radians(1), { 0, 1, 0 })
+r.begin "triangle_fan" r.normal(0, 0, 1) r.color "#ff0000" r.vertex(-1, -1) r.vertex(1, -1) r.vertex(0, 1) r.end_()
+r.model_view:pop()
+r.animate(function(t)
+  local _ <close> = r.stack_2d:scoped()
+  r.stack_2d:trace():translate(t, 1):shear(1, 0)
+  r.line_width(2) r.begin "line_loop" r.vertex(0, 0) r.vertex(1, t) r.end_()
+  r.use { color = { 1, 0, 0 } } r.draw(r.plane())
+end)

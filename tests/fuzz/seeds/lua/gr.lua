@@ -1,0 +1,7 @@
+local root, joint = gr.node("root"), gr.joint("j", { 0, 1, 2 }, { 0, 0, 0 })
+local box = gr.nh_box("b", { 0, 0, 0 }, 1)
+box:set_material(gr.material({ 1, 0, 0 }, { 1, 1, 1 }, 25))
+box:scale(2, 1, 1) box:rotate("z", 30) box:translate(0, 1, 0)
+root:add_child(joint) joint:add_child(box) joint:add_child(gr.mesh("m", "part.obj"))
+root:add_child(gr.nh_sphere("s", { 0, 0, -9 }, 0.1))
+gr.render(root, "a.png", 8, 8, { 0, 0, 6 }, { 0, 0, -1 }, { 0, 1, 0 }, 50, { 0, 0, 0 }, { gr.light({ 9, 9, 9 }, { 1, 1, 1 }, { 1, 0, 0 }) })
