@@ -6,8 +6,6 @@
 #include "tests/limits/inputs.hpp"
 #include "tests/support/catch.hpp"
 
-// AddressSanitizer cannot start under a cap on address space.
-#ifndef __SANITIZE_ADDRESS__
 namespace rastrum::testing {
 namespace {
 
@@ -193,4 +191,3 @@ TEST_CASE("an allocation that fails at any point is an error, not a crash", "[li
 
 }  // namespace
 }  // namespace rastrum::testing
-#endif
