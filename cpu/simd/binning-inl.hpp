@@ -53,11 +53,20 @@ RASTRUM_STAGE void expand(const TiledDraw& draw, const BinnedClusters& whole, co
 /// Projecting the bounds of so few clusters costs more than it saves, so they are never expanded.
 inline constexpr int kFewClusters = 4;
 
-/// Tells shading what the item's slots stand for. Several tiles may write the same values.
+/// Tells shading what the item's slots stand for. No other thread may be using them.
 RASTRUM_STAGE void record_owners(const TiledDraw& draw, const BinnedClusters& item) {
+    for (std::int32_t index = 0; index < item.count; ++index)
+        draw.slot_owners[item.slot + index] = {item.instance, item.cluster + index};
+}
+
+/// The same from a tile. Only the first tile writes, since it may be shading when the next comes.
+RASTRUM_STAGE void record_shared_owners(const TiledDraw& draw, const BinnedClusters& item) {
     for (std::int32_t index = 0; index < item.count; ++index) {
-        std::atomic_ref(draw.slot_owners[item.slot + index])
-            .store({item.instance, item.cluster + index}, std::memory_order_relaxed);
+        const std::atomic_ref shared(draw.slot_owners[item.slot + index]);
+        const SlotOwner owner{item.instance, item.cluster + index};
+        SlotOwner found = shared.load();
+        if (found.instance != owner.instance || found.cluster != owner.cluster)
+            shared.compare_exchange_strong(found, owner);
     }
 }
 
