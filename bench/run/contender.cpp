@@ -41,8 +41,8 @@ RendererOptions options_named(const std::string& name, RendererOptions options) 
     }
     for (const auto part : std::views::split(std::string_view(name).substr(slash), '/')) {
         const std::string_view word(part.begin(), part.end());
-        if (word == "no-graphs") {
-            options.tuning.graphs = false;
+        if (word == "graphs") {
+            options.tuning.graphs = true;
         } else if (word == "no-occlusion") {
             options.tuning.occlusion_culling = false;
         } else if (std::from_chars(word.begin(), word.end(), options.threads).ptr != word.end()) {

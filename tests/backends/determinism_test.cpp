@@ -43,7 +43,7 @@ TEST_CASE("no tuning changes a bit", "[determinism]") {
     const std::array<Tuning, 5> tunings{
         {{.tile_size = 8, .queue_capacity = 1},
          {.tile_size = 32, .queue_capacity = 9, .schedule_seed = 77},
-         {.batch_instances = 11, .schedule_seed = 5},
+         {.batch_instances = 11, .schedule_seed = 5, .graphs = true},
          {.tile_size = 128, .fragment_capacity = 3000},
          {.tile_size = 16, .occlusion_culling = false}}};
     CAPTURE(seed, choice);

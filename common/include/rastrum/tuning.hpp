@@ -15,7 +15,7 @@ struct Tuning {
     std::uint32_t fragment_capacity = 0;  ///< Blended fragments held before a region is split.
     std::uint32_t schedule_seed = 0;      ///< Shuffles the emulator's threads.
     bool occlusion_culling = true;
-    bool graphs = true;                    ///< The GPU takes a frame's kernels as one graph.
+    bool graphs = false;                   ///< The GPU takes a frame's kernels as one graph.
     std::uint32_t emulated_kilobytes = 0;  ///< The memory of the emulator's card.
 };
 
