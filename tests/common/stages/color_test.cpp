@@ -156,7 +156,7 @@ TEST_CASE("short and long lists of fragments are sorted", "[resolve]") {
         fragment.key = key = (key * 37 + 11) % 211;
     std::vector<BlendedFragment> expected = fragments;
     std::ranges::sort(expected, {}, &BlendedFragment::key);
-    sort_far_to_near(fragments);
+    sort_far_to_near(std::span(fragments));
     CHECK(
         std::ranges::equal(fragments, expected, {}, &BlendedFragment::key, &BlendedFragment::key));
 }
