@@ -52,7 +52,7 @@ TEST_CASE_METHOD(Workplace, "one framing holds a whole sequence, and fills the i
     CHECK(read("out/0.png") != read("out/1.png"));
 }
 
-TEST_CASE_METHOD(Workplace, "written poses draw the same dataset again", "[cli]") {
+TEST_CASE_METHOD(Workplace, "written poses draw the same dataset again", "[cli][emulator]") {
     const std::string lens =
         GENERATE("--intrinsics 40,50,12.5,9", "--ortho 3 --near 0.5", "--edges");
     const auto dataset = [&](const std::string& folder, const std::string& options) {
