@@ -57,6 +57,12 @@ std::string printed_by(const std::function<void()>& action) {
     return folder.read("printed");
 }
 
+void check_silent(const std::function<void()>& action) {
+    const std::string printed = printed_by(action);
+    CAPTURE(printed);
+    CHECK(printed.empty());
+}
+
 /// The file cut short, and with one bit changed, at places all through it.
 std::vector<std::string> damaged(const std::filesystem::path& path) {
     constexpr std::size_t kPlaces = 8;
@@ -75,10 +81,10 @@ TEST_CASE("a damaged seed is read or refused by name, and nothing prints or exit
         for (const auto& seed : seeds_of(target)) {
             CAPTURE(seed);
             int refusals = 0;
-            CHECK(printed_by([&] {
-                      for (const std::string& input : damaged(seed))
-                          refusals += accepts(target, input) ? 0 : 1;
-                  }) == "");
+            check_silent([&] {
+                for (const std::string& input : damaged(seed))
+                    refusals += accepts(target, input) ? 0 : 1;
+            });
             CHECK(refusals > 0);
         }
     }
@@ -88,7 +94,7 @@ TEST_CASE("neither Assimp nor a script prints or exits", "[fuzz]") {
     const testing::ScratchFolder folder;
     const auto load_quietly = [&](const std::string& name, const std::string& contents) {
         CAPTURE(contents);
-        CHECK(printed_by([&] { testing::load_error_of(folder.write(name, contents)); }) == "");
+        check_silent([&] { testing::load_error_of(folder.write(name, contents)); });
     };
     for (const std::string& input : damaged(RASTRUM_FUZZ_SEEDS "/../../packages/triangle.dae"))
         load_quietly("m.dae", input);

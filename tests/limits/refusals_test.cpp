@@ -104,7 +104,7 @@ TEST_CASE("a glTF file that names one accessor many times is refused", "[limits]
 }
 
 TEST_CASE("JSON that is too deep or too dense is refused", "[limits]") {
-    const std::string deep(30'000'000, '[');
+    const std::string deep = repeated(30'000'000, "[");
     check_text_refused("m.gltf", deep, "nested more than 100");
     check_text_refused("m.json", deep, "nested more than 100", "square.obj --cameras");
     check_text_refused("m.gltf",
@@ -127,7 +127,7 @@ TEST_CASE("textures that would not fit are refused before they are decoded", "[l
     const Workplace place;
     place.write("0.png", black_png(16384, 16384));
     const auto copy = [&](int i) {
-        const std::string name = std::to_string(i) + ".png";
+        std::string name = std::to_string(i) + ".png";
         if (!exists(place / name)) copy_file(place / "0.png", place / name);
         return name;
     };
