@@ -10,8 +10,8 @@ namespace rastrum {
 
 /// Measured by `rastrum bench --report`; docs/performance.md has the figures.
 struct GpuCosts {
-    double start_ms = 400;      ///< Loading the driver and making a context.
-    double crossover_ms = 0.2;  ///< The CPU wins a call that it finishes sooner than this.
+    double start_ms = 250;      ///< Loading the driver and making a context.
+    double crossover_ms = 0.08;  ///< The CPU wins a call that it finishes sooner than this.
 };
 
 /// What `BackendKind::automatic` does. Nobody knows how much work is still to come, so it starts a

@@ -13,8 +13,8 @@ namespace {
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::size_t kCacheLine = 64;
 
-/// Enough for the arrays of two frames. More would only hold on to sizes that are no longer used.
-constexpr std::size_t kMostIdleBlocks = 16;
+/// Enough for a frame with the shadow maps of many lamps.
+constexpr std::size_t kMostIdleBlocks = 128;
 
 }  // namespace
 
@@ -36,32 +36,43 @@ struct MemoryPool::Shelf {
 
     Shelf() { idle.reserve(kMostIdleBlocks + 1); }
 
-    void put(Block block) {
+    void lend(std::size_t bytes) {
         const std::scoped_lock lock(mutex);
-        idle.push_back(std::move(block));
-        if (idle.size() > kMostIdleBlocks) idle.erase(idle.begin());
+        lent_bytes += bytes;
+        most_lent_bytes = std::max(most_lent_bytes, lent_bytes);
     }
 
-    /// A block that wastes less than half of itself. Finding none means that the sizes in use
-    /// have changed, so smaller blocks of about that size are let go.
+    /// Holding much more than was ever needed at once would only keep sizes that are out of use.
+    void put(Block block) {
+        const std::scoped_lock lock(mutex);
+        lent_bytes -= block.bytes;
+        idle_bytes += block.bytes;
+        idle.push_back(std::move(block));
+        while (idle.size() > kMostIdleBlocks || idle_bytes > most_lent_bytes + most_lent_bytes / 2)
+            remove(idle.begin());
+    }
+
+    /// The smallest block that is large enough, unless it would waste half of itself.
     Block take(std::size_t bytes) {
         const std::scoped_lock lock(mutex);
-        const auto found = std::ranges::find_if(idle, [&](const Block& block) {
-            return block.bytes >= bytes && block.bytes / 2 < bytes;
+        const auto found = std::ranges::min_element(idle, {}, [&](const Block& block) {
+            return block.bytes >= bytes ? block.bytes : SIZE_MAX;
         });
-        if (found == idle.end()) {
-            std::erase_if(idle, [&](const Block& block) {
-                return block.bytes < bytes && block.bytes > bytes / 2;
-            });
-            return {};
-        }
-        Block block = std::move(*found);
-        idle.erase(found);
+        if (found == idle.end() || found->bytes < bytes || found->bytes / 2 >= bytes) return {};
+        return remove(found);
+    }
+
+    Block remove(std::vector<Block>::iterator place) {
+        Block block = std::move(*place);
+        idle.erase(place);
+        idle_bytes -= block.bytes;
         return block;
     }
 
     std::mutex mutex;
-    std::vector<Block> idle;
+        std::vector<Block> idle;  ///< The longest unused first.
+    std::size_t idle_bytes = 0, lent_bytes = 0, most_lent_bytes = 0;
+
 };
 
 MemoryPool::MemoryPool(Allocator allocate)
@@ -69,12 +80,14 @@ MemoryPool::MemoryPool(Allocator allocate)
 
 Memory MemoryPool::take_bytes(std::size_t bytes) {
     if (bytes == 0) return {};
-    Shelf::Block block = shelf_->take(bytes);
+        Shelf::Block block = shelf_->take(bytes);
     if (!block.memory) {
         // The spare eighth lets a size that creeps up from frame to frame reuse its block.
         block.bytes = bytes + bytes / 8;
         block.memory = allocate_(block.bytes);
     }
+    shelf_->lend(block.bytes);
+
     std::byte* start = block.memory.get();
     return {start, [home = std::weak_ptr(shelf_), block = std::move(block)](std::byte*) mutable {
                 if (const auto shelf = home.lock()) shelf->put(std::move(block));
