@@ -10,7 +10,7 @@ namespace rastrum {
 
 /// Measured by `rastrum bench --report`; docs/performance.md has the figures.
 struct GpuCosts {
-    double start_ms = 250;      ///< Loading the driver and making a context.
+    double start_ms = 250;       ///< Loading the driver and making a context.
     double crossover_ms = 0.08;  ///< The CPU wins a call that it finishes sooner than this.
 };
 

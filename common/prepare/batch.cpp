@@ -8,6 +8,7 @@
 #include <rastrum/eigen.hpp>
 
 #include "common/support/parallel.hpp"
+#include "common/support/streaming.hpp"
 
 namespace rastrum {
 namespace {
@@ -123,8 +124,8 @@ BatchPlanner::BatchPlanner(const PreparedHierarchy& hierarchy, const FrameView& 
       remaining_(count_of(selection_)) {}
 
 Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory, const Progress& progress) {
-    // A step is long enough to keep many threads busy, and its 2 MiB to keep a bus busy.
-    constexpr std::size_t kGrain = 512, kStep = 16384;
+    // A step is long enough to keep many threads busy, and its 4 MiB to keep a bus busy.
+    constexpr std::size_t kGrain = 128, kStep = 32768;
     const std::size_t count = std::min<std::uint64_t>({most, remaining_, kSlotLimit});
     Batch batch{memory.take<Instance>(count), memory.take<std::uint32_t>(count + 1),
                 memory.take<std::uint32_t>(count)};
@@ -134,7 +135,8 @@ Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory, const Progress&
         if (first > 0) progress(batch, first);
         parallel_ranges(std::min(step, count - first), kGrain,
                         [&](std::size_t begin, std::size_t end) {
-                            compose(batch, first + begin, first + end);
+                            compose(batch, first + begin, first + end,
+                                    progress ? Reader::device : Reader::host);
                         });
     }
     batch.count = assign_slots(batch.first_slots);
@@ -143,15 +145,19 @@ Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory, const Progress&
 }
 
 /// Leaves each instance's number of clusters in the place of its first slot.
-void BatchPlanner::compose(const Batch& batch, std::size_t begin, std::size_t end) const {
+void BatchPlanner::compose(const Batch& batch, std::size_t begin, std::size_t end,
+                           Reader reader) const {
     const Eigen::Matrix4d clip_from_view = to_eigen(frame_.clip_from_view);
     Cursor cursor(hierarchy_, frame_.view_from_world);
+    Instance staged{};
     for (std::size_t index = begin; index < end; ++index) {
         const Leaf& leaf = cursor.seek(batch.numbers[index]);
         write_instance(clip_from_view, cursor.view_from_object(), leaf, frame_.styles,
-                       batch.instances[index]);
+                       reader == Reader::device ? staged : batch.instances[index]);
+        if (reader == Reader::device) stream(staged, batch.instances[index]);
         batch.first_slots[index] = leaf.cluster_count;
     }
+    if (reader == Reader::device) finish_streaming();
 }
 
 void BatchPlanner::peek(std::span<std::uint32_t> numbers) const {

@@ -70,9 +70,8 @@ struct MemoryPool::Shelf {
     }
 
     std::mutex mutex;
-        std::vector<Block> idle;  ///< The longest unused first.
+    std::vector<Block> idle;  ///< The longest unused first.
     std::size_t idle_bytes = 0, lent_bytes = 0, most_lent_bytes = 0;
-
 };
 
 MemoryPool::MemoryPool(Allocator allocate)
@@ -80,7 +79,7 @@ MemoryPool::MemoryPool(Allocator allocate)
 
 Memory MemoryPool::take_bytes(std::size_t bytes) {
     if (bytes == 0) return {};
-        Shelf::Block block = shelf_->take(bytes);
+    Shelf::Block block = shelf_->take(bytes);
     if (!block.memory) {
         // The spare eighth lets a size that creeps up from frame to frame reuse its block.
         block.bytes = bytes + bytes / 8;

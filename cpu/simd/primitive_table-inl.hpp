@@ -86,7 +86,7 @@ public:
         if (any(has_any(result.style, style::kColored | style::kDetailed))) {
             take(&Whole::instance);
             take(&Whole::mesh);
-                        take(&Whole::vertices);
+            take(&Whole::vertices);
         }
         return result;
     }
