@@ -61,7 +61,7 @@ public:
         using Whole = Primitive<Floats>;
         Whole result{};
         const auto take = [&]<class Field>(Field Whole::*field) {
-            using Words = std::array<Ints, sizeof(Field) / sizeof(Ints)>;
+            using Words = std::array<Ints, sizeof(Field) / (kLanes * sizeof(float))>;
             const auto* low =
                 reinterpret_cast<const std::int32_t*>(&(primitives_[places.vector].*field));
             const auto* high =

@@ -58,7 +58,7 @@ public:
             const Ints a = position(entry, 0), b = position(entry, 1), c = position(entry, 2);
             const Ints low = min_halves(min_halves(a, b), c),
                        high = max_halves(max_halves(a, b), c);
-            Mask has_samples = Ints(0) != Ints(0);
+            Mask has_samples = first_lanes(0);
             Ints widest(0);
             for (const auto [x, y] : offsets) {
                 constexpr std::int32_t kRoundUp = kSubpixelsPerPixel - 1;
