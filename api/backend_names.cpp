@@ -1,8 +1,6 @@
 #include <array>
 
-#include <fmt/format.h>
-
-#include <rastrum/error.hpp>
+#include <rastrum/choice.hpp>
 #include <rastrum/renderer.hpp>
 
 namespace rastrum {
@@ -14,15 +12,6 @@ using Names = std::array<std::string_view, 5>;
 constexpr Names kBackendNames{"auto", "reference", "cpu", "cuda", "cuda-emulated"};
 constexpr Names kSimdNames{"auto", "avx512", "avx2", "neon", "scalar"};
 
-template <class Enum>
-Enum parse(const Names& names, std::string_view name, const char* kind) {
-    for (std::size_t index = 0; index < names.size(); ++index) {
-        if (names[index] == name) return static_cast<Enum>(index);
-    }
-    throw InputError(
-        fmt::format("unknown {} '{}'; choose from {}", kind, name, fmt::join(names, ", ")));
-}
-
 }  // namespace
 
 std::string_view name_of(BackendKind backend) {
@@ -32,9 +21,11 @@ std::string_view name_of(BackendKind backend) {
 std::string_view name_of(Simd simd) { return kSimdNames.at(static_cast<std::size_t>(simd)); }
 
 BackendKind parse_backend(std::string_view name) {
-    return parse<BackendKind>(kBackendNames, name, "backend");
+    return static_cast<BackendKind>(position_among(kBackendNames, name, "the backend"));
 }
 
-Simd parse_simd(std::string_view name) { return parse<Simd>(kSimdNames, name, "instruction set"); }
+Simd parse_simd(std::string_view name) {
+    return static_cast<Simd>(position_among(kSimdNames, name, "the instruction set"));
+}
 
 }  // namespace rastrum

@@ -18,7 +18,10 @@ Simd choose_simd(Simd asked) {
     const std::vector<Simd> supported = supported_simd();
     if (asked == Simd::automatic) return supported.front();
     if (std::ranges::find(supported, asked) == supported.end()) {
-        throw BackendError(fmt::format("{} is not available on this processor", name_of(asked)));
+        throw BackendError(
+            asked == Simd::neon
+                ? "neon is not implemented; ARM processors use scalar"
+                : fmt::format("{} is not available on this processor", name_of(asked)));
     }
     return asked;
 }

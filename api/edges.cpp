@@ -1,10 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <Eigen/Geometry>
-
 #include <rastrum/edges.hpp>
-#include <rastrum/eigen.hpp>
 
 #include "common/math/narrow.hpp"
 #include "common/scene/traversal.hpp"
@@ -34,7 +31,7 @@ Sight sight_of(const Lens& lens, Size size) {
         return {2 * std::tan(perspective->fov_y.in_radians() / 2), false};
     }
     if (const auto* box = std::get_if<Orthographic>(&lens)) {
-        return {std::max(box->height, box->min_width / size.aspect()), true};
+        return {box->height_at(size.aspect()), true};
     }
     const Matrix4& matrix = std::get<ProjectionMatrix>(lens).clip_from_view;
     return {2 / std::hypot(matrix(1, 0), matrix(1, 1)), matrix(3, 2) == 0};
@@ -71,10 +68,8 @@ void append_outline(std::span<const Float3> positions, std::span<const Hinge> hi
     for (const Hinge& hinge : hinges) {
         const Vec3 from = in_view[hinge.from], to = in_view[hinge.to];
         const Vec3 ray = sight.is_parallel ? Vec3{0, 0, 1} : from;
-        const Eigen::Vector3d across = to_eigen(to - from).cross(to_eigen(ray));
-        const auto side = [&](std::uint32_t wing) {
-            return across.dot(to_eigen(in_view[wing] - from));
-        };
+        const Vec3 across = cross(to - from, ray);
+        const auto side = [&](std::uint32_t wing) { return dot(across, in_view[wing] - from); };
         if (side(hinge.wing) * side(hinge.other_wing) >= 0) {
             ends.insert(ends.end(), {to_float3(from), to_float3(to)});
         }
@@ -82,14 +77,15 @@ void append_outline(std::span<const Float3> positions, std::span<const Hinge> hi
 }
 
 /// In view space, where floats are as precise as the picture needs.
-Mesh outlines_of(const Scene& scene, std::span<const MeshEdges> edges,
-                 const Matrix4& view_from_world, Sight sight) {
+Mesh outlines_of(const Scene& scene, std::span<const NodeId> nodes,
+                 std::span<const MeshEdges> edges, const Matrix4& view_from_world, Sight sight) {
     Mesh lines{.name = "outlines", .topology = Topology::lines};
-    const DrawnCounts counts = count_drawn(scene);
+    const std::vector<DrawnCounts> below = subtree_counts(scene, nodes);
+    const DrawnCounts& counts = below[index_of(Scene::root())];
     if (counts.instances > kMostOutlinedInstances || counts.triangles > kMostOutlinedTriangles) {
         return lines;
     }
-    const std::vector<DrawnCounts> below = subtree_counts(scene, children_first(scene));
+
     walk_paths(
         scene, [&](NodeId id) { return below[index_of(id)].triangles > 0; },
         [&](NodeId id, const Matrix4& world_from_node) {
@@ -146,7 +142,7 @@ void add_edges(Scene& scene, const Camera& camera, Size size) {
 
     const std::vector<NodeId> nodes = children_first(scene);
     const std::vector<MeshEdges> edges = edges_of_meshes(scene, nodes);
-    Mesh outlines = outlines_of(scene, edges, camera.view_from_world, sight);
+    Mesh outlines = outlines_of(scene, nodes, edges, camera.view_from_world, sight);
 
     const NodeId view = scene.add_node("edges", root_from_view);
     const MaterialId ink = scene.add_material({.name = "edges",

@@ -1,20 +1,22 @@
 #include <rastrum/load.hpp>
 
-#include "common/image/suffix.hpp"
+#include "common/support/suffix.hpp"
 #include "scenes/lua/read_script.hpp"
 #include "scenes/readers/read_model.hpp"
 
 namespace rastrum {
 
 Scene load(const std::filesystem::path& path, const LoadOptions& options) {
-    if (suffix_of(path) == ".lua") return read_script(path, options);
+    if (has_script_suffix(path)) return read_script(path, options);
     Scene scene;
     scene.presentation.up = read_model({.path = path, .options = options}, scene).up;
     return scene;
 }
 
+bool has_script_suffix(const std::filesystem::path& path) { return suffix_of(path) == ".lua"; }
+
 bool has_scene_suffix(const std::filesystem::path& path) {
-    return suffix_of(path) == ".lua" || has_model_suffix(path);
+    return has_script_suffix(path) || has_model_suffix(path);
 }
 
 NodeId load_into(Scene& scene, const std::filesystem::path& path, const LoadOptions& options) {

@@ -1,8 +1,5 @@
-#include <algorithm>
 #include <optional>
 
-#include <fmt/core.h>
-#include <tbb/info.h>
 #include <tbb/task_arena.h>
 
 #include <rastrum/error.hpp>
@@ -13,16 +10,6 @@
 #include "common/render/frame_routine.hpp"
 
 namespace rastrum {
-namespace {
-
-int thread_count(int asked) {
-    if (asked < 0) throw InputError(fmt::format("threads must not be negative, not {}", asked));
-    const int cores = tbb::info::default_concurrency();
-    return asked == 0 ? cores : std::min(asked, cores);
-}
-
-}  // namespace
-
 class Renderer::State {
 public:
     explicit State(const RendererOptions& options)
@@ -39,7 +26,6 @@ public:
             throw InputError("the scene's drawing is not finished; call Drawing::finish first");
         }
         prepared.update(scene, options);
-        routine.upload(prepared);
     }
 
     /// Runs `work` on the routine that should draw next.
@@ -63,7 +49,10 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
 void Renderer::prepare(const Scene& scene, const RenderOptions& options) {
-    state_->arena.execute([&] { state_->prepare(scene, options); });
+    state_->arena.execute([&] {
+        state_->prepare(scene, options);
+        state_->routine.upload(state_->prepared);
+    });
 }
 
 Frame Renderer::render(const Scene& scene, const Camera& camera, const RenderOptions& options) {
@@ -88,6 +77,7 @@ void Renderer::render_bands(const Scene& scene, const Camera& camera, const Rend
                             int rows, const std::function<void(const Frame& band)>& take) {
     state_->arena.execute([&] {
         state_->prepare(scene, options);
+        state_->routine.upload(state_->prepared);
         // Bands that were taken could not be drawn again after a GPU's failure.
         if (state_->handover) state_->backend = BackendKind::cpu;
         state_->routine.draw_bands(scene.presentation, camera, options, rows, take);

@@ -53,6 +53,12 @@ Shot make_shot(const std::string& name, const Arguments& arguments, const CLI::A
     return shot;
 }
 
+/// A file's stem, unless another scene has it too.
+std::string label_of(const std::string& name, std::span<const std::string> all) {
+    const auto stem = [](const std::string& path) { return std::filesystem::path(path).stem(); };
+    return std::ranges::count(all, stem(name), stem) > 1 ? name : stem(name).string();
+}
+
 void save_picture(const bench::Result& result, const std::filesystem::path& folder) {
     std::string name = result.scene + "-" + result.backend + ".png";
     std::ranges::replace(name, '/', '-');
@@ -82,13 +88,15 @@ std::vector<bench::Result> race_scenes(const Arguments& arguments, const CLI::Ap
         if (race.contenders.empty()) race.contenders = default_contenders(shot.options);
         std::vector<bench::Result> rows = bench::race(shot.scene, shot.camera, shot.options, race);
         for (bench::Result& row : rows) {
-            row.scene = printable(std::filesystem::path(name).stem().string());
+            row.scene = printable(label_of(name, arguments.scenes));
             row.load_ms = load_time.count();
             if (!arguments.pictures.empty()) save_picture(row, arguments.pictures);
             row.picture = {};
         }
         print((results.empty() ? bench::table_heading() : "") + bench::table_rows(rows));
         results.insert(results.end(), rows.begin(), rows.end());
+        // After each scene, so that one that fails does not lose the others.
+        if (!arguments.json.empty()) save_bytes(bench::results_as_json(results), arguments.json);
     }
     return results;
 }
@@ -112,7 +120,6 @@ Status run_bench(Arguments arguments, const CLI::App& command) {
         arguments.report.empty() ? bench::MachineLimits{}
                                  : bench::measure_machine(arguments.race.renderer.device);
     const std::vector<bench::Result> results = race_scenes(arguments, command);
-    if (!arguments.json.empty()) save_bytes(bench::results_as_json(results), arguments.json);
     if (!arguments.report.empty())
         save_bytes(bench::report_page(limits, sweep(arguments), results), arguments.report);
 

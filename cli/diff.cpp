@@ -126,7 +126,11 @@ Status diff_backends(const Arguments& arguments) {
 }
 
 Status diff(const Arguments& arguments) {
-    if (!arguments.heat_map.empty()) check_image_suffix(arguments.heat_map);
+    if (!arguments.heat_map.empty()) {
+        if (color_output_for(arguments.heat_map) == ColorOutput::linear)
+            throw InputError(arguments.heat_map + ": a heat map has 8 bits; use .png");
+        check_folder_of(arguments.heat_map);
+    }
     for (const std::string& input : arguments.inputs) check_spares(arguments.heat_map, input);
     if (arguments.inputs.size() == 2 && arguments.backends.empty()) return diff_images(arguments);
     if (arguments.inputs.size() == 1 && arguments.backends.size() >= 2) {

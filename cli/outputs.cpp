@@ -27,7 +27,7 @@ void check_spares(const std::string& output, const std::filesystem::path& input)
 }
 
 void check_spares_textures(const std::string& output, const Scene& scene) {
-    for (const Texture& texture : scene.textures()) check_spares(output, texture.name);
+    for (const std::string& file : scene.source_files) check_spares(output, file);
 }
 
 }  // namespace rastrum::cli

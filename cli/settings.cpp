@@ -216,7 +216,7 @@ void add_shared_options(CLI::App& command, Settings& settings) {
     add_scene_options(command, settings.scene);
     const Group group{command, "Machine"};
     group.add("--threads", "N", "[all cores]", into(settings.renderer.threads, parse_threads));
-    group.add("--simd", "NAME", "auto, avx512, avx2, neon or scalar [auto]",
+    group.add("--simd", "NAME", "auto, avx512, avx2 or scalar [auto]",
               into(settings.renderer.simd, parse_simd));
     group.add("--device", "N", "Which CUDA card [0]", into(settings.renderer.device, parse_device));
 }

@@ -110,12 +110,6 @@ Matrix4 to_rotation(nb::handle value, std::string_view name) {
     return rotation(Euler{degrees(v[0]), degrees(v[1]), degrees(v[2])});
 }
 
-Matrix4 inverse_affine(const Matrix4& matrix) {
-    Matrix4 result = inverse(matrix);
-    for (int column = 0; column < 4; ++column) result(3, column) = column == 3 ? 1 : 0;
-    return result;
-}
-
 std::optional<Size> to_size(const std::optional<SizePair>& size) {
     if (!size) return std::nullopt;
     const auto [width, height] = *size;
@@ -128,7 +122,8 @@ std::optional<Size> to_size(const std::optional<SizePair>& size) {
 
 std::optional<std::string> to_name(const std::optional<NameOrIndex>& choice) {
     if (!choice) return std::nullopt;
-    return std::visit([](const auto& value) { return fmt::to_string(value); }, *choice);
+    const int* const index = std::get_if<int>(&*choice);
+    return index != nullptr ? fmt::format("#{}", *index) : std::get<std::string>(*choice);
 }
 
 }  // namespace rastrum::python

@@ -18,6 +18,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <rastrum/choice.hpp>
 #include <rastrum/error.hpp>
 #include <rastrum/image.hpp>
 #include <rastrum/math.hpp>
@@ -99,20 +100,13 @@ Vec3 to_factors(nb::handle value, std::string_view name);
 Matrix4 to_matrix(nb::handle value, std::string_view name);
 /// Euler angles in degrees, a quaternion (x, y, z, w), or a 3x3 matrix.
 Matrix4 to_rotation(nb::handle value, std::string_view name);
-/// Its last row is exactly 0 0 0 1, which `inverse` may round.
-Matrix4 inverse_affine(const Matrix4& matrix);
 std::optional<Size> to_size(const std::optional<SizePair>& size);
 std::optional<std::string> to_name(const std::optional<NameOrIndex>& choice);
 
 /// `names` are in the order of the enumerators.
 template <class Enum, class Names = std::initializer_list<std::string_view>>
 Enum to_choice(std::string_view text, std::string_view name, const Names& names) {
-    const auto found = std::ranges::find(names, text);
-    if (found == names.end()) {
-        throw InputError(
-            fmt::format("{} must be one of {}, not '{}'", name, fmt::join(names, ", "), text));
-    }
-    return static_cast<Enum>(found - names.begin());
+    return static_cast<Enum>(position_among(names, text, name));
 }
 
 }  // namespace rastrum::python

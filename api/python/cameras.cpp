@@ -32,16 +32,17 @@ Lens to_lens(std::optional<double> fov, std::optional<double> ortho, Distance ne
 }
 
 Matrix4 to_affine(nb::handle value, std::string_view name) {
-    const Matrix4 matrix = to_matrix(value, name);
+    Matrix4 matrix = to_matrix(value, name);
     const double slack = 1e-6;  // Of a matrix that was inverted in float32.
     const double error = std::hypot(matrix(3, 0), matrix(3, 1), matrix(3, 2));
     require(error < slack && std::abs(matrix(3, 3) - 1) < slack, name,
             "affine, with 0 0 0 1 in its last row");
+    for (int column = 0; column < 4; ++column) matrix(3, column) = column == 3 ? 1 : 0;
     return matrix;
 }
 
 Matrix4 view_from(const OptionalArray& pose) {
-    return pose ? inverse_affine(to_affine(*pose, "pose")) : Matrix4{};
+    return pose ? inverse(to_affine(*pose, "pose")) : Matrix4{};
 }
 
 void create(SizedCamera* self, const OptionalArray& pose, std::optional<double> fov,
@@ -151,10 +152,9 @@ void bind_camera(nb::module_& module) {
                     "Any matrix whose z/w is 1 at the near plane and 0 at the far one.")
         .def("with_pose", moved, "pose"_a, "The same lens in another place.")
         .def("intrinsics", intrinsics, "size"_a = none, "OpenCV's 3x3 camera matrix.")
-        .def_prop_ro("pose",
-                     [](const SizedCamera& self) {
-                         return to_array(inverse_affine(self.camera.view_from_world));
-                     })
+        .def_prop_ro(
+            "pose",
+            [](const SizedCamera& self) { return to_array(inverse(self.camera.view_from_world)); })
         .def_prop_ro("extrinsics",
                      [](const SizedCamera& self) { return to_array(extrinsics_of(self.camera)); })
         .def_prop_ro("size", size_of, "What it was made for, and what `render` then defaults to.")

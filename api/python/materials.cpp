@@ -1,5 +1,3 @@
-#include <array>
-#include <bit>
 #include <functional>
 #include <limits>
 
@@ -89,13 +87,15 @@ Field map(const char* name, auto member) {
 }
 
 template <class Enum>
-Field choice(const char* name, Enum Material::*member, const std::vector<std::string>& names) {
+Field choice(const char* name, Enum Material::*member, const std::vector<std::string_view>& names) {
     return field(
         name, "str", "str", member,
         [=](nb::handle value, const SharedScene&) {
             return to_choice<Enum>(cast_to<std::string>(value, name, "a str"), name, names);
         },
-        [=](Enum value, const SharedScene&) { return names.at(static_cast<std::size_t>(value)); });
+        [=](Enum value, const SharedScene&) {
+            return std::string(names.at(static_cast<std::size_t>(value)));
+        });
 }
 
 Field name_field() {

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <limits>
 
 #include <nanobind/stl/array.h>
 
@@ -25,21 +24,23 @@ NodeHandle changed(const NodeHandle& self, const auto& action) {
     return self;
 }
 
-Node node_of(const NodeHandle& self) {
-    return self.scene.read([&](const Scene& own) { return own.node(self.id); });
+template <class T>
+T field_of(const NodeHandle& self, T Node::*field) {
+    return self.scene.read([&](const Scene& own) { return own.node(self.id).*field; });
 }
 
 /// Where a new node goes. It is linked last, so that a mistake leaves the picture as it was.
 struct Placement {
     NodeId parent = Scene::root();
     std::optional<Matrix4> matrix, rotation;
-    std::optional<Vec3> position, scale;
+    std::optional<Vec3> position, scale, lit_point;
 
     NodeId apply(SceneGraph& graph, Part part) const {
         if (matrix) part.set_matrix(*matrix);
         if (position) part.set_position(*position);
         if (rotation) part.set_rotation(*rotation);
         if (scale) part.set_scale(*scale);
+        if (lit_point) part.shine_at(*lit_point, kNoLine);
         graph.part(parent).add(part, kNoLine);
         return part.id();
     }
@@ -78,13 +79,7 @@ NodeHandle add_node(const SharedScene& scene, const std::optional<MeshHandle>& m
 Light to_light(const std::string& kind, const ColorLike& color, float intensity,
                const Float3& falloff, std::optional<float> range, const Range& cone) {
     Light light{to_choice<LightKind>(kind, "kind", {"ambient", "directional", "point", "spot"})};
-    const auto is_amount = [](float value) { return std::isfinite(value) && value >= 0; };
-    require(is_amount(intensity), "intensity", "finite and not negative");
-    require(std::ranges::all_of(falloff, is_amount) && falloff != Float3{}, "falloff",
-            "three numbers that are not negative, and not all 0");
-    require(range.value_or(1) > 0, "range", "above 0");
-    require(cone.first >= 0 && cone.first <= cone.second && cone.second <= 180, "cone",
-            "(inner, outer), rising from 0 to 180 degrees");
+    require(std::isfinite(intensity) && intensity >= 0, "intensity", "finite and not negative");
     const Color tint = to_linear_color(color, "color");
     light.color = {tint.r * intensity, tint.g * intensity, tint.b * intensity};
     light.falloff = falloff;
@@ -102,13 +97,8 @@ NodeHandle add_light(const SharedScene& scene, const std::string& kind, const Co
     Placement placement{parent_in(scene, parent)};
     placement.position = to_optional_vec3(position, "position");
     const bool aims = light.kind == LightKind::directional || light.kind == LightKind::spot;
-    const Vec3 axis =
-        to_optional_vec3(target, "target").value_or(Vec3{}) - placement.position.value_or(Vec3{});
-    if (aims && (position || target)) {
-        // A light has no up, so any direction well away from its axis will do.
-        const Vec3 up = std::abs(axis.y) > std::abs(axis.x) ? Vec3{1, 0, 0} : Vec3{0, 1, 0};
-        placement.rotation = inverse_affine(look_at({}, axis, up));
-    }
+    if (aims && (position || target))
+        placement.lit_point = to_optional_vec3(target, "target").value_or(Vec3{});
     return {scene, scene.edit([&](SceneGraph& graph) {
                 return placement.apply(graph, graph.light(light, name));
             })};
@@ -162,9 +152,10 @@ void bind_posing(nb::class_<NodeHandle>& node) {
         .def("set_joint", set_joint, nb::kw_only(), "x"_a = locked, "y"_a = locked, "z"_a = locked,
              "The least and greatest degrees that `bend` reaches about each of its own axes.")
         .def("bend", bend, nb::kw_only(), "x"_a = 0.0, "y"_a = 0.0, "z"_a = 0.0)
-        .def_prop_ro(
-            "matrix",
-            [](const NodeHandle& self) { return to_array(node_of(self).parent_from_node); })
+        .def_prop_ro("matrix",
+                     [](const NodeHandle& self) {
+                         return to_array(field_of(self, &Node::parent_from_node));
+                     })
         .def_prop_ro(
             "world_matrix",
             [](const NodeHandle& self) {
@@ -195,19 +186,20 @@ NodeHandle set_material(const NodeHandle& self, const MaterialHandle& material) 
 
 std::vector<NodeHandle> children(const NodeHandle& self) {
     std::vector<NodeHandle> handles;
-    for (const NodeId id : node_of(self).children) handles.push_back({self.scene, id});
+    for (const NodeId id : field_of(self, &Node::children)) handles.push_back({self.scene, id});
     return handles;
 }
 
 std::vector<std::pair<MeshHandle, MaterialHandle>> drawables(const NodeHandle& self) {
     std::vector<std::pair<MeshHandle, MaterialHandle>> pairs;
-    for (const auto [mesh, material] : node_of(self).drawables)
+    for (const auto [mesh, material] : field_of(self, &Node::drawables))
         pairs.emplace_back(MeshHandle{self.scene, mesh}, MaterialHandle{self.scene, material});
     return pairs;
 }
 
 void bind_structure(nb::class_<NodeHandle>& node) {
-    node.def_prop_ro("name", [](const NodeHandle& self) { return to_text(node_of(self).name); })
+    node.def_prop_ro("name",
+                     [](const NodeHandle& self) { return to_text(field_of(self, &Node::name)); })
         .def_prop_ro("children", children)
         .def_prop_ro("drawables", drawables, "Its own meshes, each with its material.")
         .def("add", linker(&Scene::add_child), "child"_a,
@@ -218,7 +210,7 @@ void bind_structure(nb::class_<NodeHandle>& node) {
         .def("find", find, "name"_a, "The first node of that name from here down, or KeyError.")
         .def("set_material", set_material, "material"_a, "For every mesh from this node down.")
         .def("__repr__", [](const NodeHandle& self) {
-            return to_text(fmt::format("<rastrum.Node '{}'>", node_of(self).name));
+            return to_text(fmt::format("<rastrum.Node '{}'>", field_of(self, &Node::name)));
         });
 }
 

@@ -1,12 +1,11 @@
 #include "bench/loading/measure.hpp"
 
-#include <chrono>
-#include <cstdio>
 #include <stdexcept>
 
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+
+#include "common/support/isolation.hpp"
+#include "common/support/stage_clock.hpp"
 
 namespace rastrum::bench {
 namespace {
@@ -17,32 +16,19 @@ std::size_t peak_resident_bytes() {
     return static_cast<std::size_t>(usage.ru_maxrss) * 1024;
 }
 
-[[noreturn]] void run_and_report(const std::function<std::size_t()>& work, int pipe_end) {
-    try {
-        const std::size_t before = peak_resident_bytes();
-        const auto start = std::chrono::steady_clock::now();
-        const std::size_t result = work();
-        const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-        const Measurement measurement{elapsed.count(), peak_resident_bytes() - before, result};
-        _exit(write(pipe_end, &measurement, sizeof measurement) == sizeof measurement ? 0 : 1);
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        _exit(1);
-    }
-}
-
 Measurement measure_once(const std::function<std::size_t()>& work) {
-    int ends[2];
-    if (pipe(ends) != 0) throw std::runtime_error("cannot make a pipe");
-    const pid_t child = fork();
-    if (child == 0) run_and_report(work, ends[1]);
-    close(ends[1]);
-    Measurement measurement;
-    const bool reported = read(ends[0], &measurement, sizeof measurement) == sizeof measurement;
-    close(ends[0]);
-    waitpid(child, nullptr, 0);
-    if (!reported) throw std::runtime_error("a measurement failed");
-    return measurement;
+    constexpr Allowance kAmple{std::size_t{1} << 40, 3600};
+    const Buffer<Measurement> shared =
+        buffer_in<Measurement>(shared_memory(sizeof(Measurement)), 1);
+    const auto finished = run_isolated(kAmple, [&] {
+        const std::size_t before = peak_resident_bytes();
+        Stopwatch clock;
+        const std::size_t result = work();
+        shared[0] = {clock.lap() / 1000, peak_resident_bytes() - before, result};
+        return std::string();
+    });
+    if (!finished) throw std::runtime_error("a measurement failed");
+    return shared[0];
 }
 
 }  // namespace

@@ -41,15 +41,15 @@ public:
           presentation_(scene.presentation),
           options_(options),
           draws_(upload_draws(scene, options.shading)),
-          picture_{*options.size, Buffer<Rgba8>(options.size->pixel_count())} {
+          size_(*options.size) {
         extent_.bounds = {world_bounds(scene)};
         for (const GlDraw& draw : draws_) programs_.insert(draw.program);
         const GLenum format = presentation_.encoding == Encoding::srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-        target_ = make_framebuffer(picture_.size, options.samples, {format, GL_DEPTH_COMPONENT32F});
-        resolved_ = options.samples > 1 ? make_framebuffer(picture_.size, 1, {format}) : target_;
+        target_ = make_framebuffer(size_, options.samples, {format, GL_DEPTH_COMPONENT32F});
+        resolved_ = options.samples > 1 ? make_framebuffer(size_, 1, {format}) : target_;
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, target_);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved_);
-        glViewport(0, 0, picture_.size.width, picture_.size.height);
+        glViewport(0, 0, size_.width, size_.height);
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
         glProvokingVertex(GL_FIRST_VERTEX_CONVENTION);
         glEnable(GL_FRAMEBUFFER_SRGB);
@@ -59,7 +59,22 @@ public:
         glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     }
 
-    Frame draw(const Camera& camera) override {
+    std::vector<Frame> draw_views(std::span<const Camera> cameras) override {
+        while (frames_.size() < cameras.size())
+            frames_.push_back({{size_, Buffer<Rgba8>(size_.pixel_count())}});
+        for (std::size_t view = 0; view < cameras.size(); ++view)
+            draw(cameras[view], frames_[view].color);
+        return {frames_.begin(), frames_.begin() + std::ssize(cameras)};
+    }
+
+    std::string description() const override {
+        context_.make_current();
+        return fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_RENDERER)),
+                           reinterpret_cast<const char*>(glGetString(GL_VERSION)));
+    }
+
+private:
+    void draw(const Camera& camera, const Image& picture) {
         context_.make_current();
         const FrameView frame =
             make_frame_view(extent_, presentation_, with_near_plane(camera), options_);
@@ -70,22 +85,14 @@ public:
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         for (const GlDraw& draw : draws_) issue(draw);
 
-        const auto [width, height] = picture_.size;
+        const auto [width, height] = size_;
         if (resolved_ != target_) {
             glBlitNamedFramebuffer(target_, resolved_, 0, 0, width, height, 0, 0, width, height,
                                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
         }
-        glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, picture_.pixels.data());
-        return {picture_};
+        glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels.data());
     }
 
-    std::string description() const override {
-        context_.make_current();
-        return fmt::format("{}, {}", reinterpret_cast<const char*>(glGetString(GL_RENDERER)),
-                           reinterpret_cast<const char*>(glGetString(GL_VERSION)));
-    }
-
-private:
     /// OpenGL clips in float, so our own automatic near plane is too close for it.
     Camera with_near_plane(Camera camera) const {
         if (auto* lens = std::get_if<Perspective>(&camera.lens);
@@ -120,7 +127,8 @@ private:
     std::vector<GlDraw> draws_;
     std::set<GLuint> programs_;
     GLuint target_ = 0, resolved_ = 0;
-    Image picture_;  ///< Each frame overwrites it, which spares the peer an allocation.
+    Size size_;
+    std::vector<Frame> frames_;  ///< Each frame overwrites it, which spares the peer an allocation.
 };
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include <rastrum/error.hpp>
 
+#include "common/stages/lighting.hpp"
+
 namespace rastrum::bench {
 namespace {
 
@@ -57,8 +59,8 @@ void main() {
         if (HAS_NORMALS && TWO_SIDED && !gl_FrontFacing) n = -n;
         float facing = dot(n, light);
         float alignment = max(dot(n, normalize(light + normalize(v_toward_eye))), 0);
-        float highlight = facing > 0 ? 0.2 * pow(alignment, 32) : 0;
-        base.rgb = 0.15 * base.rgb + 0.85 * (base.rgb * max(facing, 0) + highlight);
+        float highlight = facing > 0 ? SPECULAR * pow(alignment, SHININESS) : 0;
+        base.rgb = AMBIENT * base.rgb + DIRECT * (base.rgb * max(facing, 0) + highlight);
     }
     result = vec4(base.rgb, BLENDED ? base.a : 1);
 })";
@@ -68,9 +70,11 @@ void main() {
 GLuint compile_program(const ProgramFeatures& features) {
     const std::string preamble = fmt::format(
         "#version 450 core\n#define LIT {}\n#define HAS_NORMALS {}\n#define TEXTURED {}\n"
-        "#define COLORED {}\n#define MASKED {:d}\n#define BLENDED {}\n#define TWO_SIDED {}\n",
+        "#define COLORED {}\n#define MASKED {:d}\n#define BLENDED {}\n#define TWO_SIDED {}\n"
+        "#define AMBIENT {}\n#define DIRECT {}\n#define SPECULAR {}\n#define SHININESS {}\n",
         features.lit, features.has_normals, features.textured, features.colored, features.masked,
-        features.blended, features.two_sided);
+        features.blended, features.two_sided, kHeadlightAmbient, kHeadlightDirect,
+        kHeadlightSpecular, kHeadlightShininess);
     const GLuint program = glCreateProgram();
     const auto attach = [&](GLenum stage, const char* source) {
         const GLuint shader = glCreateShader(stage);

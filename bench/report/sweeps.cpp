@@ -14,9 +14,6 @@
 namespace rastrum::bench {
 namespace {
 
-/// What the suite's scenes have at a scale of 1.
-constexpr double kDenseTriangles = 2e6, kConfettiInstances = 5e5;
-
 struct Subject {
     Scene scene;
     Size size;

@@ -17,20 +17,24 @@ namespace {
 class OwnContender final : public Contender {
 public:
     OwnContender(const RendererOptions& renderer, const Scene& scene, const RenderOptions& options)
-        : renderer_(renderer), scene_(scene), options_(options) {
+        : renderer_(renderer),
+          scene_(scene),
+          options_(options),
+          threads_(thread_count(renderer.threads)) {
         renderer_.prepare(scene, options);
     }
 
-    Frame draw(const Camera& camera) override { return renderer_.render(scene_, camera, options_); }
     std::vector<Frame> draw_views(std::span<const Camera> cameras) override {
         return renderer_.render_views(scene_, cameras, options_);
     }
+    int threads() const override { return threads_; }
     std::string description() const override { return std::string(name_of(renderer_.backend())); }
 
 private:
     Renderer renderer_;
     const Scene& scene_;
     RenderOptions options_;
+    int threads_;
 };
 
 RendererOptions options_named(const std::string& name, RendererOptions options) {
@@ -45,8 +49,11 @@ RendererOptions options_named(const std::string& name, RendererOptions options) 
             options.tuning.graphs = true;
         } else if (word == "no-occlusion") {
             options.tuning.occlusion_culling = false;
-        } else if (std::from_chars(word.begin(), word.end(), options.threads).ptr != word.end()) {
+        } else if (word.find_first_not_of("0123456789") != std::string_view::npos) {
             options.simd = parse_simd(word);
+        } else if (!word.empty() &&
+                   std::from_chars(word.begin(), word.end(), options.threads).ec != std::errc{}) {
+            throw InputError(fmt::format("{} is not a number of threads", word));
         }
     }
     return options;

@@ -16,19 +16,16 @@ public:
     Contender& operator=(const Contender&) = delete;
     virtual ~Contender() = default;
 
-    /// From the walk of the hierarchy to finished pixels in host memory.
-    virtual Frame draw(const Camera& camera) = 0;
-    virtual std::vector<Frame> draw_views(std::span<const Camera> cameras) {
-        std::vector<Frame> frames;
-        for (const Camera& camera : cameras) frames.push_back(draw(camera));
-        return frames;
-    }
+    /// From the walk of the hierarchy to finished pixels in host memory, which last until the next
+    /// call.
+    virtual std::vector<Frame> draw_views(std::span<const Camera> cameras) = 0;
+    virtual int threads() const { return thread_count(0); }
     virtual std::string description() const = 0;
 };
 
 /// "llvmpipe" and "opengl" are the peers: Mesa's software OpenGL, and that of a graphics card.
 bool is_peer(const std::string& name);
-/// The peers are a module of the build tree, which the program opens only when it needs them.
+/// The peers are a module, which the program opens only when it needs them.
 bool peers_are_built();
 
 /// `name` is a peer, or a backend with any of "/avx2" and the like, "/THREADS", "/graphs" and

@@ -93,10 +93,11 @@ Runner start_cold(const std::string& name, const Scene& scene, std::span<const C
     const std::vector<Frame> views = runner.contender->draw_views(cameras);
     runner.result.first_frame_ms = clock.lap();
     runner.result.peak_megabytes = static_cast<double>(memory.bytes()) / 1e6;
+    runner.result.threads = runner.contender->threads();
     runner.result.description = runner.contender->description();
     for (const Frame& view : views) runner.pictures.push_back(copy_of(view.color));
     runner.result.picture = runner.pictures.front();
-    // Warming up makes no difference to a frame that takes longer than the whole budget.
+    // Warming up makes no difference to a frame that takes twice the whole budget.
     if (runner.result.first_frame_ms > 2000 * settings.budget_seconds) {
         runner.frame_ms.push_back(runner.result.first_frame_ms);
         runner.stage_times.push_back(stages_of(views));

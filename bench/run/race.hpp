@@ -25,7 +25,7 @@ struct Spread {
 struct Result {
     std::string scene, backend, description;
     Size size;
-    int samples = 0, views = 1;
+    int samples = 0, views = 1, threads = 0;
     std::uint64_t triangles = 0, instances = 0;  ///< Of one view.
     double load_ms = 0, prepare_ms = 0, first_frame_ms = 0;
     int frames = 0;

@@ -20,9 +20,9 @@ double per_second(double count, const Result& result) {
 }
 
 /// The share of the work that Amdahl's law calls serial, by Karp and Flatt's formula. It needs
-/// "cpu", on all cores, and "cpu/1" in one race.
+/// "cpu" and "cpu/1" in one race.
 std::optional<double> serial_share(const Result& result, std::span<const Result> results) {
-    const double cores = tbb::info::default_concurrency();
+    const double cores = result.threads;
     const auto alone = std::ranges::find_if(results, [&](const Result& other) {
         return other.scene == result.scene && other.backend == "cpu/1";
     });

@@ -49,14 +49,14 @@ Mesh surface(int columns, int rows, const std::function<Vec3(double, double)>& p
     return mesh;
 }
 
-Mesh lathe(int segments, int rings, const std::function<Float2(double)>& outline, Float2 tiles) {
-    // The outline is joined by straight lines, which keeps the differences of `surface` in double.
+Mesh lathe(int segments, int rings, const std::function<Float2(double)>& profile, Float2 tiles) {
+    // The profile is joined by straight lines, which keeps the differences of `surface` in double.
     return surface(
         segments, rings,
         [&](double u, double v) {
             const double ring = std::min(std::floor(v * rings), rings - 1.0),
                          along = v * rings - ring;
-            const Float2 from = outline(ring / rings), to = outline((ring + 1) / rings);
+            const Float2 from = profile(ring / rings), to = profile((ring + 1) / rings);
             const double radius = std::lerp(from[0], to[0], along);
             return Vec3{radius * std::sin(2 * pi * u), std::lerp(from[1], to[1], along),
                         radius * std::cos(2 * pi * u)};
@@ -124,12 +124,36 @@ void place(Scene& scene, NodeId parent, Drawable drawable, const Matrix4& placem
 }
 
 void add_view(Scene& scene, Vec3 eye, Vec3 target, Angle fov_y) {
-    Matrix4 placement = inverse(look_at(eye, target, {0, 1, 0}));
-    placement(3, 3) = 1;
-    const NodeId node = scene.add_node("camera", placement);
+    const NodeId node = scene.add_node("camera", inverse(look_at(eye, target, {0, 1, 0})));
     scene.add_child(Scene::root(), node);
     scene.add_camera({"camera", node, Perspective{fov_y}});
     scene.presentation.size = Size{1920, 1080};
+}
+
+int scaled(double count, double scale) {
+    return std::max(1, static_cast<int>(std::lround(count * scale)));
+}
+
+Float2 outline(double radius, double height) {
+    return {static_cast<float>(radius), static_cast<float>(height)};
+}
+
+Color random_color(Random& random) {
+    const auto channel = [&] { return static_cast<float>(random.between(0.1, 0.9)); };
+    return {channel(), channel(), channel()};
+}
+
+Vec3 random_point(Random& random, double reach) {
+    return {random.between(-reach, reach), random.between(-reach, reach),
+            random.between(-reach, reach)};
+}
+
+Scene portrait(Mesh mesh, double distance, Sides sides) {
+    Scene scene;
+    scene.add_drawable(
+        kRoot, {scene.add_mesh(std::move(mesh)), add_paint(scene, {0.7F, 0.55F, 0.4F}, sides)});
+    add_view(scene, Vec3{0.48, 0.36, 0.8} * distance, {}, degrees(40));
+    return scene;
 }
 
 }  // namespace rastrum::bench

@@ -8,6 +8,9 @@
 
 namespace rastrum::bench {
 
+/// What two of the scenes have at a scale of 1.
+inline constexpr double kDenseTriangles = 2e6, kConfettiInstances = 5e5;
+
 /// A generated, seeded scene with a camera of its own.
 struct SuiteEntry {
     std::string_view name;

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-
-#include <tbb/info.h>
+#include <utility>
 
 #include <rastrum/error.hpp>
 
@@ -40,11 +39,6 @@ private:
     std::optional<Renderer> renderer_;
     std::shared_future<void> start_;
 };
-
-int threads_of(const Request& request) {
-    const int cores = tbb::info::default_concurrency(), asked = request.settings.renderer.threads;
-    return asked == 0 ? cores : std::min(asked, cores);
-}
 
 /// Names that are claimed late must be claimed in the inputs' order, so those plans are not small.
 bool is_small(const Plan& plan, const Request& request) {
@@ -82,7 +76,7 @@ private:
         const bool is_gpu = request_.settings.renderer.backend == BackendKind::cuda;
         const std::size_t most = std::min(small_inputs / kLeastInputsForAWorker,
                                           is_gpu ? kMostGpuWorkers : kMostWorkers);
-        return std::min(threads_of(request_), static_cast<int>(most));
+        return std::min(threads_, static_cast<int>(most));
     }
 
     Status work_through(std::span<const std::size_t> indices, int workers, Progress& progress) {
@@ -90,7 +84,11 @@ private:
         std::atomic<std::size_t> next{0};
         const auto work = [&](int worker) {
             RendererOptions options = request_.settings.renderer;
-            options.threads = (threads_of(request_) + worker) / workers;
+            options.threads = (threads_ + worker) / workers;
+            // Any of the others could move to the GPU, and hold a context there.
+            if (options.backend == BackendKind::automatic &&
+                std::cmp_greater_equal(worker, kMostGpuWorkers))
+                options.backend = BackendKind::cpu;
             StartingRenderer renderer(options);
             const Workshop workshop{request_, guard_, progress, options.threads,
                                     [&]() -> Renderer& { return renderer.get(); }};
@@ -126,6 +124,7 @@ private:
     }
 
     const Request& request_;
+    int threads_ = thread_count(request_.settings.renderer.threads);
     std::vector<Input> inputs_;
     OutputGuard guard_;
     std::atomic<bool> lacks_backend_{false};

@@ -53,9 +53,7 @@ void add_folder(const fs::path& folder, std::vector<Input>& inputs) {
 
 }  // namespace
 
-bool Input::is_script() const {
-    return ::strcasecmp(fs::path(path).extension().c_str(), ".lua") == 0;
-}
+bool Input::is_script() const { return has_script_suffix(path); }
 
 std::vector<Input> find_inputs(std::span<const std::string> arguments) {
     std::vector<Input> inputs;

@@ -75,8 +75,8 @@ void OutputGuard::check_textures(const Plan& plan, const Scene& scene) {
 }
 
 void OutputGuard::add_textures(const Scene& scene, std::set<FileId>& files) {
-    for (const Texture& texture : scene.textures()) {
-        if (const auto id = id_of(texture.name)) files.insert(*id);
+    for (const std::string& file : scene.source_files) {
+        if (const auto id = id_of(file)) files.insert(*id);
     }
 }
 

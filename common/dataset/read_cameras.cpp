@@ -12,7 +12,7 @@
 #include <rastrum/render_options.hpp>
 
 #include "common/dataset/camera_fields.hpp"
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 #include "common/support/json.hpp"
 
 namespace rastrum {

@@ -37,7 +37,7 @@ Json fields_of(const Perspective& lens, Size size, CameraFormat format) {
 }
 
 Json fields_of(const Orthographic& lens, Size size, CameraFormat /*format*/) {
-    return {{"ortho_height", std::max(lens.height, lens.min_width / size.aspect())}};
+    return {{"ortho_height", lens.height_at(size.aspect())}};
 }
 
 Json lens_fields(const CameraPose& pose, CameraFormat format) {

@@ -8,7 +8,7 @@
 
 #include "common/image/encoders.hpp"
 #include "common/image/movie.hpp"
-#include "common/image/suffix.hpp"
+#include "common/support/suffix.hpp"
 
 namespace rastrum {
 

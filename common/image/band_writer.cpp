@@ -1,7 +1,6 @@
-#include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <optional>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -12,8 +11,8 @@
 #include "common/image/encoders.hpp"
 #include "common/image/planes.hpp"
 #include "common/image/png_stream.hpp"
-#include "common/image/whole_file.hpp"
-#include "common/support/memory_limit.hpp"
+#include "common/support/refusals.hpp"
+#include "common/support/whole_file.hpp"
 
 namespace rastrum {
 namespace {
@@ -23,15 +22,6 @@ std::size_t bytes_for_a_pixel(FileFormat format, Plane plane) {
     constexpr std::size_t kJpeg = 4 + 6, kWebp = 32, kExrCopies = 5;
     if (format == FileFormat::exr) return kExrCopies * channels_of(plane) * sizeof(float);
     return format == FileFormat::jpeg ? kJpeg : format == FileFormat::webp ? kWebp : 0;
-}
-
-void check_memory(Size size, std::size_t needed) {
-    constexpr std::size_t kAlwaysThere = std::size_t{256} << 20;
-    if (needed <= kAlwaysThere || needed <= memory_limit()) return;
-    throw InputError(
-        fmt::format("this format holds a {}x{} image in memory, which takes {} MiB of the {} that "
-                    "there are; .png and .npy are written in bands",
-                    size.width, size.height, needed >> 20, memory_limit() >> 20));
 }
 
 }  // namespace
@@ -44,7 +34,9 @@ void check_writable(const PlaneFile& file) {
             throw InputError("the depth scale must be a number above 0");
         }
         if (format == FileFormat::webp) check_webp_size(file.size);
-        check_memory(file.size, file.size.pixel_count() * bytes_for_a_pixel(format, file.plane));
+        require_memory(
+            static_cast<double>(file.size.pixel_count() * bytes_for_a_pixel(format, file.plane)),
+            "the image, which only .png and .npy write in bands,");
     });
 }
 
@@ -67,6 +59,7 @@ public:
                                          size.width, size.height, rows_, file_.size.width,
                                          file_.size.height));
         }
+        close();
         const bool is_whole = size == file_.size;
         const bool suits_fast_png =
             is_whole && file_.plane == Plane::color && size.pixel_count() <= kMostFastPngPixels;
@@ -82,6 +75,7 @@ public:
             gathered_ += values;
         }
         rows_ += size.height;
+        is_open_ = true;
     }
 
     void finish() {
@@ -89,12 +83,19 @@ public:
             throw InputError(
                 fmt::format("only {} of {} rows were added", rows_, file_.size.height));
         }
+        close();
         if (!gathered_.empty())
             file_.sink(encode_whole(gathered_, file_.plane, file_.size, format_));
         if (output_) output_->commit();
     }
 
 private:
+    /// Comes before each write. One that fails leaves bytes that nothing can follow.
+    void close() {
+        if (!std::exchange(is_open_, false))
+            throw InputError("the file is finished, or has failed");
+    }
+
     void stream_png(std::string_view values, int rows) {
         const bool is_color = file_.plane == Plane::color, is_rgb = is_color && file_.is_opaque;
         if (!png_) {
@@ -123,6 +124,7 @@ private:
     std::optional<PngStream> png_;
     std::string gathered_;
     int rows_ = 0;
+    bool is_open_ = true;
 };
 
 BandWriter::BandWriter(PlaneFile file) {

@@ -71,7 +71,8 @@ FrameDifference compare(const Frame& a, const Frame& b) {
     }
     for (std::size_t sample = 0; sample < a.size().pixel_count() * first.samples; ++sample) {
         const bool depth = differ(first.depth, second.depth, sample) ||
-                           differ(first.z_buffer, second.z_buffer, sample);
+                           differ(first.z_buffer, second.z_buffer, sample) ||
+                           differ(first.normal, second.normal, sample);
         const bool id = differ(first.instance, second.instance, sample) ||
                         differ(first.primitive, second.primitive, sample) ||
                         differ(first.layers, second.layers, sample);

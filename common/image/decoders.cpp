@@ -80,11 +80,25 @@ void check_jpeg(const JpegContext& context, int status) {
     }
 }
 
-Image decode_jpeg(const Bytes& file, Size size) {
+Image decode_jpeg_as(TJPF format, const Bytes& file, Size size) {
     const JpegContext context(tjInitDecompress(), tjDestroy);
     Image image = allocate(size);
     check_jpeg(context, tjDecompress2(context.get(), file.data(), file.size(), bytes_of(image),
-                                      size.width, 0, size.height, TJPF_RGBA, TJFLAG_LIMITSCANS));
+                                      size.width, 0, size.height, format, TJFLAG_LIMITSCANS));
+    return image;
+}
+
+Image decode_jpeg(const Bytes& file, Size size) { return decode_jpeg_as(TJPF_RGBA, file, size); }
+
+/// libjpeg-turbo does not convert printers' inks. Each is stored as the light that it lets through.
+Image decode_ink_jpeg(const Bytes& file, Size size) {
+    Image image = decode_jpeg_as(TJPF_CMYK, file, size);
+    for (Rgba8& pixel : image.pixels) {
+        const auto under_black = [&](int ink) {
+            return static_cast<std::uint8_t>((ink * pixel.a + 127) / 255);
+        };
+        pixel = {under_black(pixel.r), under_black(pixel.g), under_black(pixel.b)};
+    }
     return image;
 }
 
@@ -94,9 +108,8 @@ Header jpeg_header(const Bytes& file) {
     int subsampling = 0, color_space = 0;
     check_jpeg(context, tjDecompressHeader3(context.get(), file.data(), file.size(), &size.width,
                                             &size.height, &subsampling, &color_space));
-    // libjpeg-turbo does not convert printers' inks to RGB.
     const bool inks = color_space == TJCS_CMYK || color_space == TJCS_YCCK;
-    return {size, inks ? decode_with_stb : decode_jpeg};
+    return {size, inks ? decode_ink_jpeg : decode_jpeg};
 }
 
 Image decode_webp(const Bytes& file, Size size) {
@@ -120,7 +133,8 @@ Header read_header(const Bytes& file) {
     const std::string_view start = file.text();
     if (start.empty()) throw InputError("the file is empty");
     if (start.starts_with("\x89PNG")) return png_header(file);
-    if (start.starts_with("\xFF\xD8\xFF")) return jpeg_header(file);
+    // All that stb_image would take for a JPEG, where its assertions fail on damaged data.
+    if (start.starts_with("\xFF\xD8") || start.starts_with("\xFF\xFF")) return jpeg_header(file);
     if (start.starts_with("RIFF")) return webp_header(file);
     return stb_header(file);
 }

@@ -4,7 +4,7 @@
 
 #include <rastrum/material.hpp>
 
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 
 namespace rastrum {
 

@@ -65,7 +65,13 @@ Channels choose_channels(EXRHeader& header) {
         if (found == channels.end()) refuse(fmt::format("it has no channel {}", name));
         return static_cast<int>(found - channels.begin());
     };
-    return channels.size() == 1 ? Channels{} : Channels{named("R"), named("G"), named("B")};
+    const Channels chosen =
+        channels.size() == 1 ? Channels{} : Channels{named("R"), named("G"), named("B")};
+    for (const int index : chosen) {
+        if (header.pixel_types[index] == TINYEXR_PIXELTYPE_UINT)
+            refuse("it holds integers, not light");
+    }
+    return chosen;
 }
 
 void copy_tile(const EXRTile& tile, Size size, Channels channels, const LinearImage& image) {

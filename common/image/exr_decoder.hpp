@@ -2,7 +2,7 @@
 
 #include <rastrum/image.hpp>
 
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 
 namespace rastrum {
 

@@ -12,8 +12,8 @@
 #include "common/image/decoders.hpp"
 #include "common/image/movie.hpp"
 #include "common/image/palette.hpp"
-#include "common/image/temporary_file.hpp"
-#include "common/image/whole_file.hpp"
+#include "common/support/temporary_file.hpp"
+#include "common/support/whole_file.hpp"
 
 namespace rastrum {
 namespace {

@@ -16,8 +16,8 @@
 #include <rastrum/error.hpp>
 
 #include "common/image/movie.hpp"
-#include "common/image/temporary_file.hpp"
-#include "common/image/whole_file.hpp"
+#include "common/support/temporary_file.hpp"
+#include "common/support/whole_file.hpp"
 
 namespace rastrum {
 namespace {

@@ -9,7 +9,7 @@
 #include <rastrum/error.hpp>
 
 #include "common/image/encoders.hpp"
-#include "common/image/suffix.hpp"
+#include "common/support/suffix.hpp"
 
 namespace rastrum {
 namespace {

@@ -74,9 +74,13 @@ Rgba8 parse_hex_color(std::string_view text) {
 }
 
 Color to_color(Rgba8 codes) {
-    Color color = to_color(Srgb{codes.r / 255.0, codes.g / 255.0, codes.b / 255.0});
-    color.a = codes.a / 255.0F;
-    return color;
+    static const std::array<float, 256> decoded = [] {
+        std::array<float, 256> values{};
+        for (int code = 0; code < 256; ++code)
+            values[code] = static_cast<float>(linear_from_srgb(code / 255.0));
+        return values;
+    }();
+    return {decoded[codes.r], decoded[codes.g], decoded[codes.b], codes.a / 255.0F};
 }
 
 Color to_color(Srgb color) {

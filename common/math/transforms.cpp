@@ -22,8 +22,11 @@ Eigen::Vector3d unit(const Eigen::Vector3d& vector, const char* complaint) {
     return vector / length;
 }
 
-/// Pi is not a double, so the sine of a half turn comes out near 1e-16 rather than 0.
-double without_residue(double sine) { return std::abs(sine) < 1e-15 ? 0 : sine; }
+/// Pi is not a double, so the sine of a half turn comes out near 1e-16 rather than 0, and that of
+/// many turns larger still.
+double without_residue(double sine, Angle angle) {
+    return std::abs(sine) < 4e-16 * std::clamp(std::abs(angle.in_radians()), 2.5, 1e6) ? 0 : sine;
+}
 
 }  // namespace
 
@@ -32,8 +35,11 @@ Matrix4 operator*(const Matrix4& left, const Matrix4& right) {
 }
 
 Matrix4 inverse(const Matrix4& matrix) {
-    const Eigen::Matrix4d result = to_eigen(matrix).inverse();
+    Eigen::Matrix4d result = to_eigen(matrix).inverse();
     if (!result.allFinite()) throw InputError("the matrix has no inverse");
+    if (const Eigen::RowVector4d last = to_eigen(matrix).row(3);
+        last == Eigen::RowVector4d::UnitW())
+        result.row(3) = last;
     return to_matrix4(result);
 }
 
@@ -53,8 +59,8 @@ Matrix4 scaling(Vec3 factors) { return from_linear(to_eigen(factors).asDiagonal(
 
 Matrix4 rotation(Angle angle, Vec3 axis) {
     const Eigen::Vector3d k = unit(to_eigen(axis), "the axis of rotation has no direction");
-    const double sine = without_residue(std::sin(angle.in_radians()));
-    const double cosine = without_residue(std::cos(angle.in_radians()));
+    const double sine = without_residue(std::sin(angle.in_radians()), angle);
+    const double cosine = without_residue(std::cos(angle.in_radians()), angle);
     Eigen::Matrix3d cross;
     cross << 0, -k.z(), k.y(), k.z(), 0, -k.x(), -k.y(), k.x(), 0;
     // Rodrigues' formula, in the form that leaves a coordinate axis exactly in place.

@@ -5,19 +5,15 @@
 
 #include <fmt/core.h>
 
+#include <rastrum/affine2.hpp>
 #include <rastrum/error.hpp>
 #include <rastrum/limits.hpp>
 
 namespace rastrum {
 namespace {
 
-struct Point {
-    double x, y;
-    friend bool operator==(const Point&, const Point&) = default;
-};
-
 /// Positive where the path through the three points turns left.
-double turn(Point a, Point b, Point c) {
+double turn(Vec2 a, Vec2 b, Vec2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
@@ -39,7 +35,7 @@ public:
     }
 
     std::uint32_t size() const { return static_cast<std::uint32_t>(corners_.size()); }
-    Point operator[](std::size_t i) const { return seen(i, axes_); }
+    Vec2 operator[](std::size_t i) const { return seen(i, axes_); }
 
     /// Whether a fan about the first corner would fold over.
     bool needs_ears() const {
@@ -51,7 +47,7 @@ public:
 
 private:
     using Axes = std::pair<double Vec3::*, double Vec3::*>;
-    Point seen(std::size_t i, Axes axes) const {
+    Vec2 seen(std::size_t i, Axes axes) const {
         return {corners_[i].*axes.first, corners_[i].*axes.second};
     }
 
@@ -106,7 +102,7 @@ private:
         bool removed = false;
     };
 
-    struct Dent : Point {
+    struct Dent : Vec2 {
         std::uint32_t corner;
     };
 
@@ -117,14 +113,14 @@ private:
     bool is_ear(std::uint32_t corner) {
         // A corner in a straight line goes at once, as a triangle of no area.
         if (const double bend = turn_at(corner); bend <= 0) return bend == 0;
-        const Point a = outline_[ring_[corner].previous], b = outline_[corner],
-                    c = outline_[ring_[corner].next];
+        const Vec2 a = outline_[ring_[corner].previous], b = outline_[corner],
+                   c = outline_[ring_[corner].next];
         const auto [left, right] = std::minmax({a.x, b.x, c.x});
         const auto [bottom, top] = std::minmax({a.y, b.y, c.y});
         auto dent = std::ranges::lower_bound(dents_, left, {}, &Dent::x);
         for (; dent != dents_.end() && dent->x <= right; ++dent) {
             ++tests_;
-            const Point p = *dent;
+            const Vec2 p = *dent;
             if (p.y < bottom || p.y > top) continue;
             if (ring_[dent->corner].removed || p == a || p == b || p == c) continue;
             if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0) return false;

@@ -1,11 +1,9 @@
 #include "common/prepare/batch.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
-
-#include <Eigen/Geometry>
-
-#include <rastrum/eigen.hpp>
+#include <utility>
 
 #include "common/support/parallel.hpp"
 #include "common/support/streaming.hpp"
@@ -13,7 +11,6 @@
 namespace rastrum {
 namespace {
 
-using Affine = Eigen::Matrix<double, 3, 4>;
 using Branch = PreparedHierarchy::Branch;
 using Leaf = PreparedHierarchy::Leaf;
 using Link = PreparedHierarchy::Link;
@@ -23,7 +20,7 @@ class Cursor {
 public:
     Cursor(const PreparedHierarchy& hierarchy, const Matrix4& view_from_world)
         : hierarchy_(hierarchy) {
-        descend(to_eigen(view_from_world).topRows<3>(), 0, 0);
+        descend(top_rows<3>(view_from_world), 0, 0);
     }
 
     const Leaf& seek(std::uint32_t number) {
@@ -41,11 +38,11 @@ public:
         }
     }
 
-    const Affine& view_from_object() const { return path_.back().view_from_node; }
+    const AffineRows& view_from_object() const { return path_.back().view_from_node; }
 
 private:
     struct Step {
-        Affine view_from_node;
+        AffineRows view_from_node;
         const Branch* branch;
         std::span<const Link> remaining;
         std::uint32_t first_instance;
@@ -61,12 +58,11 @@ private:
         return after[-1];
     }
 
-    void descend(const Affine& view_from_parent, std::uint32_t node, std::uint32_t first_instance) {
+    void descend(const AffineRows& view_from_parent, std::uint32_t node,
+                 std::uint32_t first_instance) {
         const Branch& branch = hierarchy_.branches[node];
-        Affine view_from_node = view_from_parent.leftCols<3>() *
-                                Eigen::Map<const Affine>(branch.parent_from_node.data());
-        view_from_node.col(3) += view_from_parent.col(3);
-        path_.push_back({view_from_node, &branch, hierarchy_.links_of(branch), first_instance});
+        path_.push_back({view_from_parent * branch.parent_from_node, &branch,
+                         hierarchy_.links_of(branch), first_instance});
     }
 
     const PreparedHierarchy& hierarchy_;
@@ -79,28 +75,60 @@ std::int32_t mirrored_style(std::int32_t bits) {
     return (one_sided ? bits ^ style::kTwoSided : bits) | style::kMirrored;
 }
 
-void write_instance(const Eigen::Matrix4d& clip_from_view, const Affine& view_from_object,
+void write_instance(const ProjectiveRows& clip_from_view, const AffineRows& view_from_object,
                     const Leaf& leaf, const StyleFilter& filter, Instance& instance) {
-    Eigen::Matrix4d clip_from_object = clip_from_view.leftCols<3>() * view_from_object;
-    clip_from_object.col(3) += clip_from_view.col(3);
-    Eigen::Map<Eigen::Matrix<float, 4, 4, Eigen::RowMajor>>(&instance.clip_from_object[0].x) =
-        clip_from_object.cast<float>();
+    instance.clip_from_object = narrowed(clip_from_view * view_from_object);
 
-    // The cofactors are the inverse transpose up to a factor, and survive a singular scale.
-    Affine cofactors = Affine::Zero();
-    cofactors.col(0) = view_from_object.col(1).cross(view_from_object.col(2));
-    cofactors.col(1) = view_from_object.col(2).cross(view_from_object.col(0));
-    cofactors.col(2) = view_from_object.col(0).cross(view_from_object.col(1));
-    const double determinant = cofactors.col(0).dot(view_from_object.col(0));
+    AffineRows cofactors = cofactors_of(view_from_object);
+    const MatrixRow::Values terms = cofactors[0].values * view_from_object[0].values;
+    const double determinant = terms[0] + terms[1] + terms[2];
     const bool mirrored = determinant < 0;
-    const double size = cofactors.leftCols<3>().cwiseAbs().sum();
+    MatrixRow::Values sizes{};
+    for (const auto& [row] : cofactors) sizes += row < 0 ? -row : row;
+    const double size = sizes[0] + sizes[1] + sizes[2];
     const double scale = size > 0 ? (mirrored ? -1 : 1) / size : 0;
-    Eigen::Map<Eigen::Matrix<float, 3, 4, Eigen::RowMajor>>(&instance.view_from_normal[0].x) =
-        (cofactors * scale).cast<float>();
+    for (auto& [row] : cofactors) row *= scale;
+    instance.view_from_normal = narrowed(cofactors);
     if ((leaf.style & style::kTransmissive) != 0)
         instance.view_from_normal[0].w = static_cast<float>(std::cbrt(std::abs(determinant)));
     const std::int32_t bits = (leaf.style & ~filter.cleared) | filter.added;
     instance.ids = {{leaf.mesh, leaf.material, mirrored ? mirrored_style(bits) : bits, 0}};
+}
+
+/// Some consecutive instances of a batch, to be composed on one thread.
+struct Share {
+    const PreparedHierarchy& hierarchy;
+    const FrameView& frame;
+    const Batch& batch;
+    std::size_t begin, end;
+    bool for_device;
+};
+
+/// Leaves each instance's number of clusters in the place of its first slot.
+void compose(const Share& share) {
+    const auto [hierarchy, frame, batch, begin, end, for_device] = share;
+    const auto clip_from_view = top_rows<4>(frame.clip_from_view);
+    Cursor cursor(hierarchy, frame.view_from_world);
+    Instance staged{};
+    for (std::size_t index = begin; index < end; ++index) {
+        const Leaf& leaf = cursor.seek(batch.numbers[index]);
+        write_instance(clip_from_view, cursor.view_from_object(), leaf, frame.styles,
+                       for_device ? staged : batch.instances[index]);
+        if (for_device) stream(staged, batch.instances[index]);
+        batch.first_slots[index] = leaf.cluster_count;
+    }
+    if (for_device) finish_streaming();
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx2"), gnu::flatten]] void compose_with_avx2(const Share& share) { compose(share); }
+#endif
+
+void compose_fastest(const Share& share) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) return compose_with_avx2(share);
+#endif
+    compose(share);
 }
 
 /// Turns each instance's number of clusters into its first slot. Returns how many have room.
@@ -133,31 +161,15 @@ Batch BatchPlanner::next(std::uint32_t most, MemoryPool& memory, const Progress&
     const std::size_t step = progress ? kStep : count;
     for (std::size_t first = 0; first < count; first += step) {
         if (first > 0) progress(batch, first);
-        parallel_ranges(std::min(step, count - first), kGrain,
-                        [&](std::size_t begin, std::size_t end) {
-                            compose(batch, first + begin, first + end,
-                                    progress ? Reader::device : Reader::host);
-                        });
+        parallel_ranges(
+            std::min(step, count - first), kGrain, [&](std::size_t begin, std::size_t end) {
+                compose_fastest(
+                    {hierarchy_, frame_, batch, first + begin, first + end, progress != nullptr});
+            });
     }
     batch.count = assign_slots(batch.first_slots);
     pass(batch.count);
     return batch;
-}
-
-/// Leaves each instance's number of clusters in the place of its first slot.
-void BatchPlanner::compose(const Batch& batch, std::size_t begin, std::size_t end,
-                           Reader reader) const {
-    const Eigen::Matrix4d clip_from_view = to_eigen(frame_.clip_from_view);
-    Cursor cursor(hierarchy_, frame_.view_from_world);
-    Instance staged{};
-    for (std::size_t index = begin; index < end; ++index) {
-        const Leaf& leaf = cursor.seek(batch.numbers[index]);
-        write_instance(clip_from_view, cursor.view_from_object(), leaf, frame_.styles,
-                       reader == Reader::device ? staged : batch.instances[index]);
-        if (reader == Reader::device) stream(staged, batch.instances[index]);
-        batch.first_slots[index] = leaf.cluster_count;
-    }
-    if (reader == Reader::device) finish_streaming();
 }
 
 void BatchPlanner::peek(std::span<std::uint32_t> numbers) const {

@@ -38,10 +38,6 @@ public:
     Batch next(std::uint32_t most, MemoryPool& memory, const Progress& progress = {});
 
 private:
-    enum class Reader : std::uint8_t { host, device };
-
-    void compose(const Batch& batch, std::size_t begin, std::size_t end, Reader reader) const;
-
     /// Writes the numbers of the next instances, without passing them.
     void peek(std::span<std::uint32_t> numbers) const;
     void pass(std::uint32_t count);

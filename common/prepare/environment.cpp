@@ -38,10 +38,6 @@ std::vector<Direction> ggx_half_vectors(int count, float alpha2) {
                   [&](float share) { return sqrt((1 - share) / fma(alpha2 - 1, share, 1.0F)); });
 }
 
-Direction mirrored(const Direction& direction, const Direction& axis) {
-    return axis * (2 * dot(direction, axis)) - direction;
-}
-
 Vector4<float> integrate_reflectance(float n_v, float roughness, std::span<const Direction> halves,
                                      std::span<const Direction> hemisphere) {
     const Direction normal{0, 0, 1}, eye{sqrt(1 - n_v * n_v), 0, n_v};

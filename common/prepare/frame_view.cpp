@@ -12,6 +12,7 @@
 #include <rastrum/error.hpp>
 
 #include "common/math/narrow.hpp"
+#include "common/support/refusals.hpp"
 
 namespace rastrum {
 namespace {
@@ -57,7 +58,7 @@ Matrix4 projection_of(const Orthographic& lens, double aspect, const Box& in_vie
         throw InputError(
             fmt::format("the orthographic height must be above 0, not {}", lens.height));
     }
-    const double top = std::max(lens.height, lens.min_width / aspect) / 2;
+    const double top = lens.height_at(aspect) / 2;
     const double nearest = lens.range.near.value_or(std::max(-in_view.max.z, 0.0));
     const double farthest = lens.range.far.value_or(std::max(-in_view.min.z, nearest));
     // Keeps rounding from cutting off the ends of a scene, even a flat one.
@@ -150,16 +151,10 @@ Vector4<float> premultiplied(Rgba8 color, Encoding encoding) {
     return {channel(color.r), channel(color.g), channel(color.b), static_cast<float>(alpha)};
 }
 
-void check_size(Size size) {
-    if (size.is_supported()) return;
-    throw InputError(fmt::format("the image is {}x{}; a side must be 1 to {} pixels", size.width,
-                                 size.height, kMaxImageSide));
-}
-
 }  // namespace
 
 void resize(View& view, Size size) {
-    check_size(size);
+    require_image_size(size);
     view.width = size.width;
     view.height = size.height;
     view.half_width = static_cast<float>(size.width * kHalfPixel);
@@ -223,7 +218,7 @@ FrameView view_through(const PreparedHierarchy& hierarchy, const Matrix4& view_f
 FrameView make_frame_view(const PreparedHierarchy& hierarchy, const Presentation& presentation,
                           const Camera& camera, const RenderOptions& options) {
     const Size size = presentation.image_size(options.size);
-    check_size(size);
+    require_image_size(size);
     if (!to_eigen(camera.view_from_world).allFinite())
         throw InputError("the camera's matrix is not finite");
     const Box in_view = transform_box(camera.view_from_world, hierarchy.bounds.front());

@@ -17,6 +17,10 @@ struct StyleFilter {
     std::int32_t cleared = 0, added = 0;
 };
 
+/// What casts a shadow: both sides of every opaque or masked triangle that light cannot pass.
+inline constexpr StyleFilter kCasters{
+    .skipped = style::kBlended | style::kTransmissive | style::kStroked, .added = style::kTwoSided};
+
 /// A camera and the render options, resolved against a scene.
 struct FrameView {
     View view;

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <rastrum/eigen.hpp>
 #include <rastrum/error.hpp>
 
 #include "common/scene/traversal.hpp"
@@ -108,8 +107,7 @@ void PreparedHierarchy::place(const Scene& scene) {
     constexpr std::size_t kGrain = 4096;
     parallel_each(order.size(), kGrain, [&](std::size_t index) {
         const NodeId id = order[index];
-        Eigen::Map<Eigen::Matrix<double, 3, 4>>(branches[index_of(id)].parent_from_node.data()) =
-            to_eigen(scene.node(id).parent_from_node).topRows<3>();
+        branches[index_of(id)].parent_from_node = top_rows<3>(scene.node(id).parent_from_node);
     });
     bounds = subtree_bounds(scene, order, kBoundsSlack);
     lights = place_lights(scene, order);

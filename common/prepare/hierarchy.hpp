@@ -1,19 +1,16 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include <rastrum/scene.hpp>
 
+#include "common/prepare/affine_rows.hpp"
 #include "common/prepare/geometry.hpp"
 #include "common/prepare/materials.hpp"
 
 namespace rastrum {
-
-/// The top three rows of an affine matrix, column by column.
-using AffineValues = std::array<double, 12>;
 
 struct PlacedLight {
     Light light;
@@ -31,7 +28,7 @@ struct PreparedHierarchy {
         std::uint32_t first_instance;  ///< Counted from the parent's first.
     };
     struct Branch {
-        AffineValues parent_from_node;
+        AffineRows parent_from_node;
         std::uint32_t first_leaf, leaf_count, first_link, link_count;
         std::uint32_t instance_count;
         std::uint32_t largest_child;  ///< The most instances under any one child.

@@ -32,12 +32,15 @@ void PreparedScene::update(const Scene& scene, const RenderOptions& options) {
             ++builds_.vertices;
         }
     };
+    // Kept only if both succeed: an error in one cuts short the other's loops.
+    PreparedMaterials materials;
     const auto update_materials = [&] {
-        materials_ = prepare_materials(scene, hierarchy_.order, treatment, materials_);
-        ++builds_.materials;
+        materials = prepare_materials(scene, hierarchy_.order, treatment, materials_);
     };
     if (new_materials) {
         tbb::parallel_invoke(update_geometry, update_materials);
+        materials_ = std::move(materials);
+        ++builds_.materials;
     } else {
         update_geometry();
     }

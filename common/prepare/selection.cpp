@@ -1,7 +1,5 @@
 #include "common/prepare/selection.hpp"
 
-#include <rastrum/eigen.hpp>
-
 #include "common/stages/bounds-inl.hpp"
 
 namespace rastrum {
@@ -12,17 +10,13 @@ constexpr std::uint32_t kLeastWorthTesting = 256;
 
 enum class Overlap : std::uint8_t { none, part, whole };
 
-Overlap overlap_of(const View& view, const Eigen::Matrix4d& clip_from_parent, const Box& box,
+Overlap overlap_of(const View& view, const ProjectiveRows& clip_from_parent, const Box& box,
                    const PixelRect<std::int32_t>& window) {
     // The box is moved to the origin in double, so that a distant one keeps its precision.
-    const Eigen::Matrix4f clip =
-        (clip_from_parent * to_eigen(translation(box.center()))).cast<float>();
-    const auto row = [&](int index) {
-        return Vector4<float>{clip(index, 0), clip(index, 1), clip(index, 2), clip(index, 3)};
-    };
+    const auto clip = narrowed(clip_from_parent * top_rows<3>(translation(box.center())));
     const ObjectBox<float> centered{{0, 0, 0}, xyz(narrow_bounds(box).reach)};
     const PixelRect<std::int32_t> pixels =
-        project_bounds<float>(view, {row(0), row(1), row(2), row(3)}, centered, window).pixels;
+        project_bounds<float>(view, {clip[0], clip[1], clip[2], clip[3]}, centered, window).pixels;
     if (is_empty(pixels)) return Overlap::none;
     const bool inside = pixels.x0 > window.x0 && pixels.y0 > window.y0 && pixels.x1 < window.x1 &&
                         pixels.y1 < window.y1;
@@ -55,14 +49,14 @@ Selection select_all(const PreparedHierarchy& hierarchy) {
 Selection select_visible(const PreparedHierarchy& hierarchy, const FrameView& frame,
                          const PixelRect<std::int32_t>& window) {
     struct Step {
-        Eigen::Matrix4d clip_from_node;
+        ProjectiveRows clip_from_node;
         std::span<const PreparedHierarchy::Link> remaining;
         std::uint32_t first_instance;
     };
     Selection selection;
     std::vector<Step> path;
     const auto enter = [&](std::uint32_t node, std::uint32_t first,
-                           const Eigen::Matrix4d& clip_from_parent) {
+                           const ProjectiveRows& clip_from_parent) {
         const PreparedHierarchy::Branch& branch = hierarchy.branches[node];
         const Overlap overlap =
             branch.instance_count < kLeastWorthTesting
@@ -74,13 +68,11 @@ Selection select_visible(const PreparedHierarchy& hierarchy, const FrameView& fr
             return;
         }
         append(selection, {first, branch.leaf_count});
-        Eigen::Matrix4d parent_from_node = Eigen::Matrix4d::Identity();
-        parent_from_node.topRows<3>() =
-            Eigen::Map<const Eigen::Matrix<double, 3, 4>>(branch.parent_from_node.data());
-        path.push_back({clip_from_parent * parent_from_node, hierarchy.links_of(branch), first});
+        path.push_back(
+            {clip_from_parent * branch.parent_from_node, hierarchy.links_of(branch), first});
     };
 
-    enter(0, 0, to_eigen(frame.clip_from_view * frame.view_from_world));
+    enter(0, 0, top_rows<4>(frame.clip_from_view * frame.view_from_world));
     while (!path.empty()) {
         Step& step = path.back();
         if (step.remaining.empty()) {

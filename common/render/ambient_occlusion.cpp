@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "common/render/occlusion.hpp"
-#include "common/render/shadow_maps.hpp"
 #include "common/stages/arithmetic-inl.hpp"
 
 namespace rastrum {

@@ -15,10 +15,6 @@
 
 namespace rastrum {
 
-using Window = PixelRect<std::int32_t>;
-
-constexpr int width_of(const Window& window) { return window.x1 - window.x0 + 1; }
-constexpr int height_of(const Window& window) { return window.y1 - window.y0 + 1; }
 constexpr std::size_t area_of(const Window& window) {
     return static_cast<std::size_t>(width_of(window)) * height_of(window);
 }
@@ -44,7 +40,7 @@ struct Targets {
     float* depth = nullptr;           ///< z/w of the opaque surface, at one sample.
     Key* keys = nullptr;              ///< Of the nearest surface.
     std::uint32_t* layers = nullptr;  ///< Only with `keys`.
-    /// Samples start from the depths of these keys, with no primitive. It may be `keys` itself.
+    /// Samples start from the depths of these keys, with no primitive.
     const Key* known_depth = nullptr;
 
     bool wants_shading() const { return color != nullptr || linear != nullptr; }

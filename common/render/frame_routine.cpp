@@ -143,6 +143,7 @@ std::vector<Frame> FrameRoutine::draw(const Presentation& presentation,
     std::vector<FrameView> views =
         views_of(drawer_.scene().hierarchy(), presentation, cameras, options);
     const Window window = window_of(views.front().view, options.region);
+    drawer_.times.clear();
     return draw_frames(views, window, options, [&](const Outputs& outputs) {
         if (options.shading == Shading::automatic) {
             draw_lit(presentation, options.look, views, window, outputs);
@@ -158,6 +159,7 @@ void FrameRoutine::draw_bands(const Presentation& presentation, const Camera& ca
     if (rows < 1) throw InputError(fmt::format("a band needs a row, not {}", rows));
     FrameView view = make_frame_view(drawer_.scene().hierarchy(), presentation, camera, options);
     const Window whole = window_of(view.view, options.region);
+    drawer_.times.clear();
     if (options.shading == Shading::automatic) {
         add_environment(options.look, view);
         add_maps(presentation, options.look, view);
@@ -167,6 +169,7 @@ void FrameRoutine::draw_bands(const Presentation& presentation, const Camera& ca
         FrameView copy = view;
         const auto paint = [&](const Outputs& outputs) { drawer_.draw(view, band, outputs); };
         take(draw_frames({&copy, 1}, band, options, paint).front());
+        drawer_.times.clear();
     }
 }
 
@@ -180,7 +183,6 @@ std::vector<Frame> FrameRoutine::draw_frames(std::span<FrameView> views, const W
         options.surfaces == SurfaceOutput::pixel_centers && options.samples > 1;
     const Outputs outputs{stack.color.data(), stack.linear.data(), nullptr,
                           second_draw ? Surfaces{} : stack.surfaces};
-    drawer_.times.clear();
     paint(outputs);
     if (second_draw) {
         for (FrameView& view : views) {

@@ -9,7 +9,7 @@
 #include <rastrum/eigen.hpp>
 
 #include "common/render/occlusion.hpp"
-#include "common/render/shadow_maps.hpp"
+#include "common/support/parallel.hpp"
 
 namespace rastrum {
 namespace {
@@ -49,20 +49,22 @@ Plane blur_and_transpose(const Plane& source, int radius) {
 
 /// `depth_per_width` is how much the depth falls over one width of the scene.
 HostImage shadow_under(const DepthImage& image, float ground_depth, double depth_per_width) {
-    Plane light(image.depths.size(), 1);
-    for (const Layer& layer : kLayers) {
+    std::array<Plane, kLayers.size()> covers;
+    parallel_each(kLayers.size(), 1, [&](std::size_t index) {
+        const Layer& layer = kLayers[index];
         const double least_depth = std::max(ground_depth - layer.height * depth_per_width, 0.0);
-        Plane cover(light.size());
+        Plane& cover = covers[index] = Plane(image.depths.size());
         std::ranges::transform(image.depths, cover.begin(),
                                [&](float depth) { return depth > least_depth ? 1.0F : 0.0F; });
         // Three box filters along each axis are close to a Gaussian.
         for (int pass = 0; pass < 6; ++pass) cover = blur_and_transpose(cover, layer.blur_texels);
-        for (std::size_t index = 0; index < light.size(); ++index)
-            light[index] *= 1 - layer.opacity * cover[index];
-    }
+    });
     HostImage shadow(std::array{image.size()}, 0.5F);
     shadow.fill(0, [&](int column, int row) {
-        return Vector4<float>{1 - light[row * kSide + column], 0, 0, 0};
+        float light = 1;
+        for (std::size_t index = 0; index < kLayers.size(); ++index)
+            light *= 1 - kLayers[index].opacity * covers[index][row * kSide + column];
+        return Vector4<float>{1 - light, 0, 0, 0};
     });
     return shadow;
 }

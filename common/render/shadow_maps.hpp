@@ -4,10 +4,6 @@
 
 namespace rastrum {
 
-/// What casts a shadow: both sides of every opaque or masked triangle that light cannot pass.
-inline constexpr StyleFilter kCasters{
-    .skipped = style::kBlended | style::kTransmissive | style::kStroked, .added = style::kTwoSided};
-
 /// Draws maps for each of the frame's lights. They are fitted to the surfaces in view, with about a
 /// texel for each pixel, so their quality does not depend on the scene's size.
 void add_shadow_maps(ViewDrawer& drawer, FrameView& frame);

@@ -117,14 +117,6 @@ void describe_row(const DrawCall& call, int row, SeenPrimitive& seen) {
     }
 }
 
-/// In huge pages: faulting in small ones takes longer than drawing the surfaces.
-template <class T>
-Buffer<T> zeroed_buffer(std::size_t count) {
-    Buffer<T> buffer = uninitialized_buffer<T>(count);
-    std::memset(buffer.data(), 0, count * sizeof(T));
-    return buffer;
-}
-
 }  // namespace
 
 Surfaces allocate_surfaces(std::size_t pixels, const RenderOptions& options) {

@@ -9,7 +9,7 @@
 namespace rastrum {
 
 Visibility::Visibility(const Window& window, int samples)
-    : window_(window), samples_(samples), owners_(area_of(window) * samples) {}
+    : window_(window), samples_(samples), owners_(zeroed_buffer<Key>(area_of(window) * samples)) {}
 
 void Visibility::merge(const DrawCall& call) {
     constexpr std::size_t kGrain = 16384;

@@ -122,8 +122,6 @@ Camera camera_for(const auto& outline, const Matrix4& turn, Size size, const Fra
     return {translation(eye * -1) * turn, Orthographic{height}};
 }
 
-double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
 Vec3 unit_or_zero(Vec3 vector) {
     const double length = std::sqrt(dot(vector, vector));
     return length > 0 ? vector * (1 / length) : vector;

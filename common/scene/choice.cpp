@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <rastrum/choice.hpp>
 #include <rastrum/error.hpp>
@@ -11,12 +11,14 @@ namespace rastrum {
 
 std::size_t choose(std::span<const std::string> names, std::string_view wanted,
                    std::string_view kind) {
-    if (const auto found = std::ranges::find(names, wanted); found != names.end()) {
-        return found - names.begin();
-    }
+    const bool is_marked = wanted.starts_with('#');
     std::size_t index = 0;
-    const auto [end, error] = std::from_chars(wanted.begin(), wanted.end(), index);
-    if (error == std::errc{} && end == wanted.end() && index < names.size()) return index;
+    const auto [end, error] =
+        std::from_chars(wanted.begin() + (is_marked ? 1 : 0), wanted.end(), index);
+    const bool is_index = error == std::errc{} && end == wanted.end() && index < names.size();
+    const auto found = std::ranges::find(names, wanted);
+    if (is_index && (is_marked || found == names.end())) return index;
+    if (found != names.end()) return found - names.begin();
 
     constexpr std::size_t kMostListed = 12;
     std::string choices = names.empty() ? "the file has none" : "choose from";
@@ -26,6 +28,14 @@ std::size_t choose(std::span<const std::string> names, std::string_view wanted,
     }
     if (names.size() > kMostListed) choices += fmt::format(" and {} more", names.size() - index);
     throw InputError(fmt::format("there is no {} '{}'; {}", kind, wanted, choices));
+}
+
+std::size_t position_among(std::span<const std::string_view> names, std::string_view wanted,
+                           std::string_view subject) {
+    const auto found = std::ranges::find(names, wanted);
+    if (found != names.end()) return found - names.begin();
+    throw InputError(
+        fmt::format("{} must be one of {}, not '{}'", subject, fmt::join(names, ", "), wanted));
 }
 
 std::optional<std::size_t> choose_animation(const Scene& scene,

@@ -10,6 +10,7 @@
 #include "common/math/narrow.hpp"
 #include "common/scene/primitives.hpp"
 #include "common/scene/recording.hpp"
+#include "common/support/refusals.hpp"
 
 namespace rastrum {
 namespace {
@@ -41,10 +42,8 @@ std::vector<std::uint32_t> indices_of(Primitive kind, std::size_t vertex_count) 
 }
 
 float checked_stroke(float pixels, SourceLine at) {
-    if (pixels > 0 && pixels <= kMaxStrokeSize) return pixels;
-    throw SourceError(
-        at, fmt::format("a line width or point size must be above 0 and at most {}, not {}",
-                        kMaxStrokeSize, pixels));
+    blaming(at, [&] { require_stroke_size(pixels); });
+    return pixels;
 }
 
 /// The default image's longer side, with the shape of the window.

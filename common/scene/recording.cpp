@@ -74,15 +74,23 @@ Material Recording::material_of(const Finish& finish) const {
     return material;
 }
 
+void Recording::update(MaterialId id, Material material) {
+    if (material != scene_.material(id)) scene_.set_material(id, std::move(material));
+}
+
 MaterialId Recording::store(const Finish& finish) {
     if (finish.base && finish == Finish{finish.base}) return *finish.base;
-    if (const auto known = materials_.find(finish); known != materials_.end()) return known->second;
+    if (const auto known = materials_.find(finish); known != materials_.end()) {
+        // Its base may have changed since an earlier frame.
+        if (finish.base && redraws()) update(known->second, material_of(finish));
+        return known->second;
+    }
     if (!redraws())
         return materials_.emplace(finish, scene_.add_material(material_of(finish))).first->second;
 
     std::optional<MaterialId>& own = next_slot().own_material;
     if (own) {
-        scene_.set_material(*own, material_of(finish));
+        update(*own, material_of(finish));
     } else {
         own = scene_.add_material(material_of(finish));
     }

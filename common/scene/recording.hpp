@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <compare>
 #include <map>
 #include <optional>
@@ -59,6 +58,7 @@ private:
     /// Both are for the next slot, and reuse an equal one where they can.
     MeshId store(Mesh mesh);
     MaterialId store(const Finish& finish);
+    void update(MaterialId id, Material material);
     void fill(NodeId id, std::optional<Drawable> drawable, std::optional<NodeId> child);
     Material material_of(const Finish& finish) const;
     /// Whether the next draw takes the place of one from an earlier frame.

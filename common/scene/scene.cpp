@@ -84,6 +84,18 @@ void check_transform(const Matrix4& matrix, const std::string& node_name) {
     }
 }
 
+void check_light(const Light& light) {
+    if (!all_finite(std::array{light.color.r, light.color.g, light.color.b}))
+        throw InputError("a light's colour must be finite");
+    if (!all_finite(light.falloff) || std::ranges::min(light.falloff) < 0 ||
+        light.falloff == Float3{})
+        throw InputError("falloff must be three numbers that are not negative, and not all 0");
+    if (!(light.range > 0)) throw InputError("range must be above 0");
+    if (!(Angle{} <= light.inner_cone && light.inner_cone <= light.outer_cone &&
+          light.outer_cone <= degrees(180)))
+        throw InputError("cone must be (inner, outer), rising from 0 to 180 degrees");
+}
+
 }  // namespace
 
 Texture make_texture(Image image, std::string name) {
@@ -108,7 +120,7 @@ void Scene::make_room(std::size_t nodes, std::size_t meshes) {
 
 TextureId Scene::add_texture(Texture texture) {
     const auto [width, height] = texture.size;
-    if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
+    if (!texture.size.is_supported()) {
         throw InputError(fmt::format("texture '{}' is {}x{}; a side must be 1 to {}", texture.name,
                                      width, height, kMaxImageSide));
     }
@@ -126,13 +138,8 @@ void Scene::check(const Material& material) const {
                                          material.name, (*map)->uv_set));
         }
     }
-    for (const float size : {material.line_width, material.point_size}) {
-        if (!(size > 0 && size <= kMaxStrokeSize)) {
-            throw InputError(
-                fmt::format("a line width or point size must be above 0 and at most {}, not {}",
-                            kMaxStrokeSize, size));
-        }
-    }
+    require_stroke_size(material.line_width);
+    require_stroke_size(material.point_size);
 }
 
 MaterialId Scene::add_material(Material material) {
@@ -260,6 +267,7 @@ void Scene::set_lens(std::size_t camera, const Lens& lens) {
 
 void Scene::add_light(NodeLight light) {
     node(light.node);
+    check_light(light.light);
     lights_.push_back(light);
     revisions_.structure = next_revision();
 }

@@ -2,8 +2,10 @@
 #include <cmath>
 #include <unordered_set>
 
+#include <Eigen/LU>
 #include <fmt/core.h>
 
+#include <rastrum/eigen.hpp>
 #include <rastrum/scene_graph.hpp>
 
 #include "common/scene/traversal.hpp"
@@ -46,11 +48,7 @@ Matrix4 rotation(const Euler& angles) {
 /// The scale is the length of each column, with a mirror put in x. Any shear stays in `rotation`.
 SceneGraph::Pose SceneGraph::Pose::of(const Matrix4& matrix) {
     Pose pose{.position = transform_point(matrix, {})};
-    double determinant = 0;
-    for (int i = 0; i < 3; ++i) {
-        const int j = (i + 1) % 3, k = (i + 2) % 3;
-        determinant += matrix(0, i) * (matrix(1, j) * matrix(2, k) - matrix(1, k) * matrix(2, j));
-    }
+    const double determinant = to_eigen(matrix).topLeftCorner<3, 3>().determinant();
     std::array<double, 3> scale{};
     for (int column = 0; column < 3; ++column) {
         scale[column] = std::hypot(matrix(0, column), matrix(1, column), matrix(2, column));
@@ -214,8 +212,14 @@ Part Part::look_at(Vec3 target, Vec3 up, SourceLine at) const {
     return graph_->edit(id_, [&](auto& pose) {
         const Vec3 sight = target - (pose.position + pose.pivot);
         pose.rotation = inverse(blaming(at, [&] { return rastrum::look_at({}, sight, up); }));
-        pose.rotation(3, 3) = 1;  // The inverse may round it.
     });
+}
+
+Part Part::shine_at(Vec3 target, SourceLine at) const {
+    // A light has no up, so any direction well away from its axis will do.
+    const SceneGraph::Pose pose = graph_->pose(id_);
+    const Vec3 axis = target - (pose.position + pose.pivot);
+    return look_at(target, std::abs(axis.y) > std::abs(axis.x) ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, at);
 }
 
 Part Part::set_matrix(const Matrix4& parent_from_part) const {

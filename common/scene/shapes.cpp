@@ -20,12 +20,16 @@ void check_sizes(const char* shape, std::initializer_list<double> sizes) {
     }
 }
 
-/// `segments + 1` points of the unit circle from +X towards +Y. The last is exactly the first.
-std::vector<Vec2> circle(int segments) {
+void check_segments(int segments) {
     if (segments < 3 || segments > kMaxSegments) {
         throw InputError(
             fmt::format("a shape has 3 to {} segments, not {}", kMaxSegments, segments));
     }
+}
+
+/// `segments + 1` points of the unit circle from +X towards +Y. The last is exactly the first.
+std::vector<Vec2> circle(int segments) {
+    check_segments(segments);
     std::vector<Vec2> points;
     for (int i = 0; i <= segments; ++i) {
         const Matrix4 turn = rotation(degrees(360.0 * (i % segments) / segments), {0, 0, 1});
@@ -212,8 +216,9 @@ Mesh cone(double radius, double height, int segments) {
 
 Mesh sphere(double radius, int segments) {
     check_sizes("sphere", {radius});
+    check_segments(segments);
     // An even number of bands puts a ring on the equator.
-    const int bands = 2 * static_cast<int>((circle(segments).size() + 2) / 4);
+    const int bands = 2 * ((segments + 3) / 4);
     const std::vector<Vec2> meridian = circle(2 * bands);
     std::vector<Ring> rings;
     for (int i = 0; i <= bands; ++i) {

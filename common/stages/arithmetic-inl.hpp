@@ -210,4 +210,10 @@ RASTRUM_STAGE F pow(F base, F exponent) {
     return exp2(exponent * log2(max(base, F(kTiny))));
 }
 
+/// Turned half round a unit axis, as a mirror turns the direction to the eye round its normal.
+template <class F>
+RASTRUM_STAGE Vector3<F> mirrored(const Vector3<F>& direction, const Vector3<F>& axis) {
+    return axis * (dot(axis, direction) * 2.0F) - direction;
+}
+
 RASTRUM_LANES_END

@@ -79,4 +79,9 @@ struct Lighting {
     constexpr bool varies_background() const { return shows_sky || has(ImageKind::ground); }
 };
 
+/// The light of `Shading::phong`, along the view axis. The two shares add up to 1, so a face that
+/// is turned to the eye shows its own colour.
+inline constexpr float kHeadlightAmbient = 0.15F, kHeadlightDirect = 0.85F;
+inline constexpr float kHeadlightSpecular = 0.2F, kHeadlightShininess = 32;
+
 }  // namespace rastrum

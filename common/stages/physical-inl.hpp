@@ -150,9 +150,8 @@ private:
     /// A rough lobe leans from the mirror direction toward the normal (Lagarde and de Rousiers,
     /// 2014).
     RASTRUM_STAGE Vector3<F> reflection(const Vector3<F>& normal, F roughness) const {
-        const Vector3<F> mirrored = normal * (dot(normal, eye_) * 2.0F) - eye_;
-        const Vector3<F> peak =
-            normalize(mix(mirrored, normal, roughness * roughness * (roughness * roughness)));
+        const Vector3<F> peak = normalize(
+            mix(mirrored(eye_, normal), normal, roughness * roughness * (roughness * roughness)));
         return (environment_radiance(lighting_, peak, roughness) +
                 broadcast<F>(lighting_.ambient)) *
                openness_;

@@ -145,6 +145,7 @@ inline constexpr std::int32_t kDetailed = 1 << 10;
 inline constexpr std::int32_t kTransmissive = 1 << 11;
 
 inline constexpr std::int32_t kTwoSided = kDrawsClockwise | kDrawsCounterClockwise;
+inline constexpr std::int32_t kSeeThrough = kMasked | kBlended;
 inline constexpr std::int32_t kStroked = kLines | kPoints | kWireframe;
 }  // namespace style
 

@@ -83,11 +83,6 @@ RASTRUM_STAGE Vector4<F> shade_materials(const ShadingData& data, const Surface<
     return color;
 }
 
-/// The light of `Shading::phong`, along the view axis. The two shares add up to 1, so a face that
-/// is turned to the eye shows its own colour.
-inline constexpr float kHeadlightAmbient = 0.15F, kHeadlightDirect = 0.85F;
-inline constexpr float kHeadlightSpecular = 0.2F, kHeadlightShininess = 32;
-
 /// Every other shading, for the first `count` surfaces. Each step runs over all of them before the
 /// next starts: the loops are then short enough for a CPU to overlap divisions and cache misses.
 template <class F, std::size_t Most>

@@ -6,6 +6,7 @@
 #include <rastrum/scene.hpp>
 
 #include "common/stages/lighting.hpp"
+#include "common/support/rounding.hpp"
 
 namespace rastrum {
 
@@ -27,6 +28,11 @@ template <class I>
 struct PixelRect {
     I x0, y0, x1, y1;
 };
+
+using Window = PixelRect<std::int32_t>;
+
+constexpr int width_of(const Window& window) { return window.x1 - window.x0 + 1; }
+constexpr int height_of(const Window& window) { return window.y1 - window.y0 + 1; }
 
 /// Everything that is the same for all pixels of a frame.
 struct View {

@@ -1,31 +1,49 @@
 #include "common/support/memory.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <cstring>
 #include <mutex>
 #include <new>
 #include <vector>
 
 #include <sys/mman.h>
 
+#include "common/support/parallel.hpp"
+
 namespace rastrum {
 namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
-constexpr std::size_t kCacheLine = 64;
 
 /// Enough for a frame with the shadow maps of many lamps.
 constexpr std::size_t kMostIdleBlocks = 128;
 
 }  // namespace
 
+void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    const std::size_t lead = -reinterpret_cast<std::uintptr_t>(start) % kHugePage;
+    if (bytes >= lead + kHugePage)
+        ::madvise(static_cast<char*>(start) + lead, bytes - lead, MADV_HUGEPAGE);
+#endif
+}
+
 Memory allocate_pages(std::size_t bytes) {
     const std::align_val_t alignment{bytes >= kHugePage ? kHugePage : kCacheLine};
     void* block = ::operator new(bytes, alignment);
-#ifdef MADV_HUGEPAGE
-    if (bytes >= kHugePage) madvise(block, bytes, MADV_HUGEPAGE);
-#endif
+    prefer_huge_pages(block, bytes);
     return {static_cast<std::byte*>(block),
             [alignment](std::byte* freed) { ::operator delete(freed, alignment); }};
+}
+
+Memory allocate_zeros(std::size_t bytes) {
+    Memory memory = allocate_pages(bytes);
+    parallel_each(divide_up(bytes, kHugePage), 1, [&](std::size_t page) {
+        std::memset(memory.get() + page * kHugePage, 0,
+                    std::min(kHugePage, bytes - page * kHugePage));
+    });
+    return memory;
 }
 
 struct MemoryPool::Shelf {

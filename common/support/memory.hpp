@@ -12,9 +12,14 @@ namespace rastrum {
 using Memory = std::shared_ptr<std::byte[]>;
 using Allocator = std::function<Memory(std::size_t bytes)>;
 
-/// Uninitialised, and aligned for any vector. A large block asks for huge pages, which makes
-/// its first use several times cheaper.
+inline constexpr std::size_t kCacheLine = 64;
+
+/// For memory that is about to be filled. Huge pages make its first use several times cheaper.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+/// Uninitialised, and aligned for any vector. A large block is in huge pages.
 Memory allocate_pages(std::size_t bytes);
+Memory allocate_zeros(std::size_t bytes);
 
 template <class T>
 Buffer<T> buffer_in(const Memory& memory, std::size_t count) {
@@ -25,6 +30,11 @@ Buffer<T> buffer_in(const Memory& memory, std::size_t count) {
 template <class T>
 Buffer<T> uninitialized_buffer(std::size_t count) {
     return buffer_in<T>(allocate_pages(count * sizeof(T)), count);
+}
+
+template <class T>
+Buffer<T> zeroed_buffer(std::size_t count) {
+    return buffer_in<T>(allocate_zeros(count * sizeof(T)), count);
 }
 
 /// Makes room for `count` elements, and keeps none of the old ones when it has to grow.

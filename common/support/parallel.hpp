@@ -8,6 +8,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "common/support/rounding.hpp"
+
 namespace rastrum {
 
 /// Calls `body(begin, end)` on pieces of 0 to `count`, none much smaller than `grain`. Less than
@@ -38,11 +40,6 @@ void parallel_in_order(std::size_t count, const Body& body) {
     parallel_each(std::min(count, threads), 1, [&](std::size_t) {
         for (std::size_t index = next++; index < count; index = next++) body(index);
     });
-}
-
-template <class T>
-constexpr T divide_up(T total, T share) {
-    return (total + share - 1) / share;
 }
 
 }  // namespace rastrum

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <rastrum/error.hpp>
+#include <rastrum/material.hpp>
 
 #include "common/support/memory_limit.hpp"
 
@@ -28,6 +29,13 @@ void require_image_size(Size size) {
     if (size.is_supported()) return;
     throw InputError(fmt::format("the image is {}x{}; a side must be 1 to {}", size.width,
                                  size.height, kMaxImageSide));
+}
+
+void require_stroke_size(float pixels) {
+    if (pixels > 0 && pixels <= kMaxStrokeSize) return;
+    throw InputError(
+        fmt::format("a line width or point size must be above 0 and at most {}, not {}",
+                    kMaxStrokeSize, pixels));
 }
 
 }  // namespace rastrum

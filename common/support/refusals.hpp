@@ -16,5 +16,6 @@ void require_at_most(double count, std::uint64_t limit, std::string_view things)
 void require_memory(double bytes, std::string_view purpose);
 
 void require_image_size(Size size);
+void require_stroke_size(float pixels);
 
 }  // namespace rastrum

@@ -59,15 +59,13 @@ RASTRUM_STAGE void record_owners(const TiledDraw& draw, const BinnedClusters& it
         draw.slot_owners[item.slot + index] = {item.instance, item.cluster + index};
 }
 
-/// The same from a tile. Only the first tile writes, since it may be shading when the next comes.
-RASTRUM_STAGE void record_shared_owners(const TiledDraw& draw, const BinnedClusters& item) {
-    for (std::int32_t index = 0; index < item.count; ++index) {
-        const std::atomic_ref shared(draw.slot_owners[item.slot + index]);
-        const SlotOwner owner{item.instance, item.cluster + index};
-        SlotOwner found = shared.load();
-        if (found.instance != owner.instance || found.cluster != owner.cluster)
-            shared.compare_exchange_strong(found, owner);
-    }
+/// The same for one cluster, from a tile. Only the first tile writes, since it may be shading when
+/// the next comes.
+RASTRUM_STAGE void record_shared_owner(const TiledDraw& draw, const BinnedClusters& item) {
+    const std::atomic_ref shared(draw.slot_owners[item.slot]);
+    SlotOwner found = shared.load();
+    if (found.instance != item.instance || found.cluster != item.cluster)
+        shared.compare_exchange_strong(found, {item.instance, item.cluster});
 }
 
 RASTRUM_STAGE void add_to_tiles(const TiledDraw& draw, const BinnedClusters& item, Bins& bins) {

@@ -123,7 +123,6 @@ private:
 
     /// The blocks that one vector tests at once.
     static constexpr int kGroupWidth = std::min(kLanes, 4), kGroupHeight = kLanes / kGroupWidth;
-    static constexpr int kVectorsPerBlock = kBlockPixels / kLanes;
 
     /// The three edge values and the position, at some pixels or as a change from one to others.
     template <class T>

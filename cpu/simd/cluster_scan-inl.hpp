@@ -27,7 +27,7 @@ public:
     RASTRUM_HOT_LOOP void draw(const BinnedClusters& item) {
         const Cluster& cluster = data_->scene.clusters[item.cluster];
         const ClusterSize size = data_->scene.cluster_sizes[item.cluster];
-        const bool plain = !has_any(std::int32_t{item.style}, style::kMasked | style::kBlended);
+        const bool plain = !has_any(std::int32_t{item.style}, style::kSeeThrough);
         if (!plain) flush();
         fragments_.start(*data_, {item.instance, item.cluster}, item.style);
         first_id_ = make_id(item.slot, 0);

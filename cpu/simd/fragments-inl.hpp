@@ -31,9 +31,7 @@ public:
     }
 
     /// Whether samples may go straight into the z-buffer.
-    RASTRUM_STAGE bool is_plain() const {
-        return !has_any(style_, style::kMasked | style::kBlended);
-    }
+    RASTRUM_STAGE bool is_plain() const { return !has_any(style_, style::kSeeThrough); }
 
     /// Call before each run of up to `kPushesPerRun` pushes.
     RASTRUM_STAGE void make_room() {

@@ -12,6 +12,7 @@
 #include <span>
 
 #include "common/stages/setup-inl.hpp"
+#include "common/support/memory.hpp"
 #include "cpu/simd/block-inl.hpp"
 
 /// A function of its own, so that its loop has the registers to itself, with all that it calls
@@ -24,6 +25,8 @@
 
 /// Helpers that are the same for any number of lanes.
 RASTRUM_LANES_BEGIN
+
+inline constexpr int kVectorsPerBlock = kBlockPixels / kLanes;
 
 RASTRUM_STAGE int count_of(Mask mask) { return std::popcount(lane_bits(mask)); }
 RASTRUM_STAGE Mask first_lanes(std::int32_t count) { return lane_index() < Ints(count); }
@@ -39,7 +42,6 @@ RASTRUM_STAGE void for_each_lane(Mask mask, Visit visit) {
 /// Asks for the items to be brought into the cache.
 template <class T>
 RASTRUM_STAGE void prefetch(std::span<T> items) {
-    constexpr std::size_t kCacheLine = 64;
     const auto* bytes = reinterpret_cast<const char*>(items.data());
     for (std::size_t offset = 0; offset < items.size_bytes(); offset += kCacheLine)
         __builtin_prefetch(bytes + offset);

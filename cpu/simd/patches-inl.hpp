@@ -53,7 +53,7 @@ public:
         alignas(64) std::array<ShadingRequest, kVectors> requests;
         alignas(64) std::array<Vector4<Floats>, kVectors> colors;
         for (int first = 0; first < count_; first += kVectors * kLanes) {
-            const int vectors = min(kVectors, (count_ - first + kLanes - 1) / kLanes);
+            const int vectors = min(kVectors, divide_up(count_ - first, kLanes));
             for (int index = 0; index < vectors; ++index)
                 requests[index] = request_at(view, first + index * kLanes);
             shader.shade(std::span(requests).first(vectors), colors.data());

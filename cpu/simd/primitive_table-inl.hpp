@@ -32,7 +32,7 @@ public:
     RASTRUM_HOT_LOOP void fetch(const ShadingData& data, const SlotOwner* slot_owners) {
         if (count_ == 0) return;
         store(Ints(ids_[count_ - 1]), &ids_[count_]);
-        const int vectors = (count_ + kLanes - 1) / kLanes;
+        const int vectors = divide_up(count_, kLanes);
         // In two loops, the cache misses of the first overlap.
         std::array<Ints, kVectors> instances;
         std::array<std::array<Ints, 3>, kVectors> vertices;

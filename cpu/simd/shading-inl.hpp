@@ -140,7 +140,8 @@ public:
         alignas(64) std::array<ShadingRequest, kVectors> requests;
         alignas(64) std::array<Vector4<Floats>, kVectors> colors;
         for (std::size_t first = 0; first < count_; first += kVectors * kLanes) {
-            const std::size_t vectors = std::min(kVectors, (count_ - first + kLanes - 1) / kLanes);
+            const std::size_t vectors =
+                std::min(kVectors, divide_up<std::size_t>(count_ - first, kLanes));
             for (std::size_t index = 0, at = first; index < vectors; ++index, at += kLanes) {
                 requests[index] = {load(&ids_[at]), {load(&xs_[at]), load(&ys_[at])}};
             }

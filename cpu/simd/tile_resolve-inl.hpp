@@ -98,7 +98,6 @@ private:
         });
     }
 
-    static constexpr int kVectorsPerBlock = kBlockPixels / kLanes;
     static constexpr int kRowPixels = kMaxTileSize * kBlockSide;
     using SampleIds = std::array<Ints, kMaxSamples>;
 

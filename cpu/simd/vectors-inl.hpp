@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <concepts>
 #include <cstdint>
@@ -11,7 +10,7 @@
 #include "common/stages/lanes-inl.hpp"
 
 /// The operations of common/stages/lanes-inl.hpp on AVX-512 and AVX2 vectors. This header and
-/// vector_memory-inl.hpp are the only code that knows about Highway or an instruction set.
+/// vector_memory-inl.hpp are the only code of the stages that knows an instruction set.
 RASTRUM_LANES_BEGIN
 
 namespace hn = hwy::HWY_NAMESPACE;

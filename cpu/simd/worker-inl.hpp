@@ -105,8 +105,7 @@ private:
         if (item.count > kFewClusters) {
             expand(draw, item, tile_.window(), [&](const BinnedClusters& part) {
                 if (is_hidden(draw, part)) return;
-                record_shared_owners(draw, part);
-
+                record_shared_owner(draw, part);
                 draw_cluster(draw, part);
                 touch(draw, part);
             });

@@ -114,7 +114,7 @@ RASTRUM_DEVICE std::int32_t find_instance(const BatchData& batch, std::uint32_t 
     const std::uint32_t first_slot = slot - lane_in_warp();
     std::int32_t low = 0;
     for (std::int32_t span = batch.count; span > 1;) {
-        span = (span + kWarpSize - 1) / kWarpSize;
+        span = divide_up(span, kWarpSize);
         const std::int32_t probe = low + span * lane_in_warp();
         low +=
             span *
@@ -143,7 +143,7 @@ RASTRUM_DEVICE Route route_of(const DeviceDraw& draw, std::uint32_t slot, Cluste
     job = {slot, owner.instance, owner.cluster,
            draw.data.scene.cluster_sizes[owner.cluster].primitives,
            static_cast<std::uint16_t>(bits)};
-    const bool special = has_any(bits, style::kStroked | style::kMasked | style::kBlended);
+    const bool special = has_any(bits, style::kStroked | style::kSeeThrough);
     return bounds.unclipped && !special ? Route::plain : Route::other;
 }
 

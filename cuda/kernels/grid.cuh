@@ -20,7 +20,7 @@ RASTRUM_DEVICE unsigned warp_in_grid() { return thread_in_grid() / kWarpSize; }
 RASTRUM_DEVICE unsigned warps_in_grid() { return grid_size() * block_size() / kWarpSize; }
 
 inline unsigned blocks_for(std::size_t items, unsigned threads) {
-    return static_cast<unsigned>((items + threads - 1) / threads);
+    return static_cast<unsigned>(divide_up<std::size_t>(items, threads));
 }
 
 template <class T>
@@ -39,7 +39,7 @@ RASTRUM_DEVICE bool try_push(const Queue<T>& queue, const T& item) {
 
 RASTRUM_DEVICE std::int32_t pixel_index(const DeviceDraw& draw, std::int32_t view,
                                         std::int32_t column, std::int32_t row) {
-    return (view * rows_in_view(draw) + row - draw.window.y0) * draw.pitch +
+    return (view * height_of(draw.window) + row - draw.window.y0) * draw.pitch +
            (column - draw.window.x0);
 }
 

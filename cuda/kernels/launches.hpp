@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "common/stages/resolve-inl.hpp"
@@ -111,18 +110,15 @@ struct DeviceDraw {
     std::int32_t first_strip;  ///< Of those to resolve.
 };
 
-constexpr std::int32_t rows_in_view(const DeviceDraw& draw) {
-    return draw.window.y1 - draw.window.y0 + 1;
-}
 /// There are at most 2^25 samples.
 constexpr std::int32_t pixel_count(const DeviceDraw& draw) {
-    return draw.pitch * rows_in_view(draw) * draw.view_count;
+    return draw.pitch * height_of(draw.window) * draw.view_count;
 }
 
 /// Views are resolved in strips of this many rows.
 inline constexpr int kStripHeight = 4;
 constexpr std::int32_t strips_in_view(const DeviceDraw& draw) {
-    return (rows_in_view(draw) + kStripHeight - 1) / kStripHeight;
+    return divide_up(height_of(draw.window), kStripHeight);
 }
 
 /// What becomes of a covered sample.

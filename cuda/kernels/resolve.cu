@@ -45,7 +45,7 @@ RASTRUM_KERNEL(kThreads, 1) allocate_lists_kernel(RASTRUM_ARGUMENT DeviceDraw dr
 template <bool General, ShadingKind Kind>
 RASTRUM_KERNEL(kThreads, Kind == ShadingKind::plain && !General ? 5 : 4) resolve_kernel(
     RASTRUM_ARGUMENT DeviceDraw draw) {
-    const int blocks_across = (draw.pitch + kBlockWidth - 1) / kBlockWidth;
+    const int blocks_across = divide_up(draw.pitch, kBlockWidth);
     const auto block = static_cast<int>(block_in_grid()),
                warp = static_cast<int>(thread_in_block()) / kWarpSize;
     const int column = draw.window.x0 + block % blocks_across * kBlockWidth + warp * kWarpWidth +

@@ -124,8 +124,9 @@ void bind_3d_stack(Script& script) {
         stack.rotate(angle, call.vec3(), call.line());
     });
     binder.chain("look_at", [](Stack& stack, Call& call) {
-        const Vec3 eye = call.vec3(), target = call.vec3();
-        stack.look_at(eye, target, call.remaining() > 0 ? call.vec3() : Vec3{0, 1, 0}, call.line());
+        const Vec3 eye = read_point(call), target = read_point(call);
+        stack.look_at(eye, target, call.remaining() > 0 ? read_point(call) : Vec3{0, 1, 0},
+                      call.line());
     });
     binder.chain("perspective", [](Stack& stack, Call& call) {
         const Angle fov_y = to_angle(call.next());

@@ -88,16 +88,12 @@ Part make_light(Script& script, Call& call) {
     if (fields["outer_cone"].given()) light.outer_cone = to_angle(fields["outer_cone"]);
 
     const Part part = script.graph.light(light, to_name(script, fields["name"]));
-    const Vec3 position = fields["position"].given() ? fields["position"].vec3() : Vec3{};
-    const Vec3 target = fields["target"].given() ? fields["target"].vec3() : Vec3{};
+    const Vec3 position = fields["position"].given() ? to_point(fields["position"]) : Vec3{};
+    const Vec3 target = fields["target"].given() ? to_point(fields["target"]) : Vec3{};
     part.set_position(position);
     const bool aims = light.kind == LightKind::directional || light.kind == LightKind::spot;
-    if (aims && (fields["position"].given() || fields["target"].given())) {
-        // A light has no up, so any direction well away from its axis will do.
-        const Vec3 axis = target - position;
-        part.look_at(target, std::abs(axis.y) > std::abs(axis.x) ? Vec3{1, 0, 0} : Vec3{0, 1, 0},
-                     call.line());
-    }
+    if (aims && (fields["position"].given() || fields["target"].given()))
+        part.shine_at(target, call.line());
     return part;
 }
 
@@ -124,7 +120,7 @@ Part make_camera(Script& script, Call& call) {
     const Value fields = call.next();
     fields.allow_fields({"name", "eye", "target", "up", "fov", "ortho", "near", "far"});
     const auto point = [&](const char* name, Vec3 otherwise) {
-        return fields[name].given() ? fields[name].vec3() : otherwise;
+        return fields[name].given() ? to_point(fields[name]) : otherwise;
     };
     const Part part = script.graph.camera(to_lens(fields), to_name(script, fields["name"]));
     part.set_position(point("eye", {}));
@@ -178,8 +174,8 @@ void bind_posing(Script& script) {
           [](Part part, Call& call) { part.set_joint(to_joint(call.next())); });
     chain(script, "bend", [](Part part, Call& call) { part.bend(to_euler(call.next())); });
     chain(script, "look_at", [](Part part, Call& call) {
-        const Vec3 target = call.vec3();
-        part.look_at(target, call.remaining() > 0 ? call.vec3() : Vec3{0, 1, 0}, call.line());
+        const Vec3 target = read_point(call);
+        part.look_at(target, call.remaining() > 0 ? read_point(call) : Vec3{0, 1, 0}, call.line());
     });
 }
 

@@ -19,7 +19,8 @@ template <>
 inline constexpr const char* kTypeName<Part> = "node";
 
 void bind_math(Script& script);
-void bind_assets(Script& script);
+void bind_meshes(Script& script);
+void bind_materials(Script& script);
 void bind_drawing(Script& script);
 void bind_scene_graph(Script& script);
 /// Comes last, and after it no script can reach outside.

@@ -5,7 +5,7 @@
 
 #include <rastrum/scene_queries.hpp>
 
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 #include "scenes/lua/bindings.hpp"
 #include "scenes/lua/gr/gr.hpp"
 
@@ -57,27 +57,54 @@ void build(Script& script, Gr& gr) {
 /// Keeps a script alive for as long as its scene, or any copy of it, may be posed.
 class ScriptedPose {
 public:
-    explicit ScriptedPose(std::shared_ptr<Script> script) : script_(std::move(script)) {}
+    ScriptedPose(std::shared_ptr<Script> script, const Scene& scene)
+        : script_(std::move(script)), built_(scene.revisions()) {}
 
-    void operator()(Scene& scene, double seconds) const {
-        const std::lock_guard lock(*mutex_);
+    void operator()(Scene& scene, double seconds) {
+        const std::lock_guard lock(shared_->mutex);
+        // Loading posed it so, and a script that counts its frames must not see this one twice.
+        if (seconds == 0 && scene.revisions() == built_) return;
+        if (generation_ != shared_->generation) {
+            throw InputError(script_->path +
+                             ": the script has since added to another copy of this "
+                             "scene; copy that one, or load the script again");
+        }
         with_messages(*script_, [&] {
-            const Loan loan(scene, script_->scene);
+            const Loan loan(*this, scene);
             script_->pose(seconds);
         });
     }
 
 private:
     /// The script's parts refer to its own scene, so the caller's takes that place for a while.
-    struct Loan {
-        Scene &lender, &borrower;
-        Loan(Scene& from, Scene& to) : lender(from), borrower(to) { std::swap(lender, borrower); }
+    class Loan {
+    public:
+        Loan(ScriptedPose& pose, Scene& lent) : pose_(pose), lent_(lent) {
+            std::swap(lent_, pose_.script_->scene);
+            additions_ = pose_.script_->additions();
+        }
         Loan(const Loan&) = delete;
-        ~Loan() { std::swap(lender, borrower); }
+        ~Loan() {
+            if (pose_.script_->additions() != additions_)
+                pose_.generation_ = ++pose_.shared_->generation;
+            std::swap(lent_, pose_.script_->scene);
+        }
+
+    private:
+        ScriptedPose& pose_;
+        Scene& lent_;
+        std::size_t additions_;
+    };
+
+    struct Shared {
+        std::mutex mutex;
+        std::uint64_t generation = 0;  ///< Of the copy that has all that the script has made.
     };
 
     std::shared_ptr<Script> script_;
-    std::shared_ptr<std::mutex> mutex_ = std::make_shared<std::mutex>();
+    std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+    Revisions built_;
+    std::uint64_t generation_ = 0;
 };
 
 }  // namespace
@@ -87,7 +114,8 @@ Scene read_script(const std::filesystem::path& path, const LoadOptions& options)
     Bytes::map_file(path);  // Its errors name the file already.
     const auto script = std::make_shared<lua::Script>(path, options);
     lua::bind_math(*script);
-    lua::bind_assets(*script);
+    lua::bind_meshes(*script);
+    lua::bind_materials(*script);
     lua::bind_drawing(*script);
     lua::bind_scene_graph(*script);
     const std::shared_ptr<lua::Gr> gr = lua::bind_gr(*script);
@@ -98,7 +126,8 @@ Scene read_script(const std::filesystem::path& path, const LoadOptions& options)
     script->options.on_warning = nullptr;  // It need not outlive this call.
     Scene scene = std::exchange(script->scene, {});
     if (script->is_animated())
-        scene.add_animation({"script", script->duration_seconds(), lua::ScriptedPose(script)});
+        scene.add_animation(
+            {"script", script->duration_seconds(), lua::ScriptedPose(script, scene)});
     return scene;
 }
 

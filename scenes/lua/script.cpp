@@ -40,13 +40,13 @@ void Script::animate(int function, double duration_seconds) {
 }
 
 void Script::mark() {
-    building_ = false;
     graph.mark();
     drawing.mark();
     charged_when_marked_ = charged_bytes_;
 }
 
 void Script::pose(double seconds) {
+    ++frame_;
     graph.rewind();
     drawing.rewind();
     charged_bytes_ = charged_when_marked_;
@@ -55,8 +55,19 @@ void Script::pose(double seconds) {
     for (const auto& check : final_checks) check();
 }
 
+void Script::replace_mesh(MeshId id, Mesh mesh) {
+    footprint();
+    mesh_bytes_ = mesh_bytes_ - bytes_of(scene.mesh(id)) + bytes_of(mesh);
+    scene.set_mesh(id, std::move(mesh));
+    ++replaced_meshes_;
+}
+
+std::size_t Script::additions() const {
+    return scene.nodes().size() + scene.mesh_count() + scene.materials().size() + replaced_meshes_;
+}
+
 void Script::require_building() const {
-    if (building_) return;
+    if (frame_ == 0) return;
     throw InputError(
         "a function of time may pose parts and draw, but not build; do this before it");
 }
@@ -76,7 +87,7 @@ Size Script::checked_size(double width, double height) {
 NodeId Script::load_model(const std::string& name, Scene& into,
                           const LoadOptions& model_options) const {
     const ModelRequest request{
-        .path = files.find(name),
+        .path = files.find_asset(name),
         .options = model_options,
         .parent = into.add_node(name),
         .parts = ModelParts::geometry,

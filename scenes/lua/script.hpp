@@ -30,6 +30,11 @@ public:
     /// Ends the building. Every frame starts from what there is now.
     void mark();
     void pose(double seconds);
+    /// How many poses have begun. It is 0 while the scene is built.
+    std::uint64_t frame() const { return frame_; }
+    void replace_mesh(MeshId id, Mesh mesh);
+    /// Rises whenever the scene gains something that the script may refer to later.
+    std::size_t additions() const;
     /// Throws inside a function of time, which changes matrices and draws but builds nothing.
     void require_building() const;
 
@@ -75,10 +80,10 @@ private:
 
     std::vector<int> animators_;
     double duration_seconds_ = 0;
-    bool building_ = true;
+    std::uint64_t frame_ = 0;
     std::vector<Message> messages_;
     std::size_t charged_bytes_ = 0, charged_when_marked_ = 0;
-    std::size_t counted_meshes_ = 0, mesh_bytes_ = 0;
+    std::size_t counted_meshes_ = 0, mesh_bytes_ = 0, replaced_meshes_ = 0;
 };
 
 }  // namespace rastrum::lua

@@ -39,6 +39,11 @@ bool ScriptFiles::may_open(const fs::path& path) const {
 }
 
 fs::path ScriptFiles::find(const std::string& name) const {
+    return FileFinder([this](const fs::path& path) { return may_open(path); })
+        .find_exact(name, folders_);
+}
+
+fs::path ScriptFiles::find_asset(const std::string& name) const {
     return FileFinder([this](const fs::path& path) { return may_open(path); }).find(name, folders_);
 }
 

@@ -19,6 +19,8 @@ public:
     /// Looks in the script's folder, its parent and the working directory. Throws InputError.
     std::filesystem::path find(const std::string& name) const;
     bool exists(const std::string& name) const;
+    /// The same for a model or a texture, whose name may be spelt as exporters spell them.
+    std::filesystem::path find_asset(const std::string& name) const;
 
     /// Returns `name`, or throws InputError unless it leads to a place in the working directory.
     std::string checked_output(const std::string& name) const;

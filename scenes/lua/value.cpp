@@ -87,7 +87,7 @@ Value Value::element(std::size_t position) const {
     return item;
 }
 
-void Value::allow_fields(std::initializer_list<std::string_view> names) const {
+void Value::allow_fields(std::span<const std::string_view> names) const {
     if (!is_table()) refuse("a table");
     std::vector<std::string> unknown;
     for (lua_pushnil(state_); lua_next(state_, index_) != 0; lua_pop(state_, 1)) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <new>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -40,7 +41,7 @@ public:
     bool is_table() const { return type() == LUA_TTABLE; }
     bool is_text() const { return type() == LUA_TSTRING; }
     /// As in Lua, a string of digits counts.
-    bool is_number() const { return lua_isnumber(state_, index_) != 0; }
+    bool is_number() const { return given() && lua_isnumber(state_, index_) != 0; }
 
     /// Never NaN.
     double number() const;
@@ -61,7 +62,7 @@ public:
 
     template <class T>
     const T* object_if() const {
-        void* memory = luaL_testudata(state_, index_, kTypeName<T>);
+        void* memory = given() ? luaL_testudata(state_, index_, kTypeName<T>) : nullptr;
         return memory ? &static_cast<Object<T>*>(memory)->value : nullptr;
     }
     template <class T>
@@ -72,7 +73,10 @@ public:
 
     Value operator[](const char* field) const;
     /// Refuses a table with any other field, which would be a misspelling.
-    void allow_fields(std::initializer_list<std::string_view> names) const;
+    void allow_fields(std::span<const std::string_view> names) const;
+    void allow_fields(std::initializer_list<std::string_view> names) const {
+        allow_fields(std::span(names));
+    }
 
     std::size_t size() const;
     /// Visits a table's elements in order.

@@ -7,7 +7,7 @@
 
 #include <rastrum/error.hpp>
 
-#include "common/image/suffix.hpp"
+#include "common/support/suffix.hpp"
 
 namespace rastrum {
 namespace {
@@ -42,6 +42,13 @@ std::vector<fs::path> tails_of(const fs::path& path) {
     if (parts.size() > kMostTails) tails.push_back(path);
     std::ranges::reverse(tails);
     return tails;
+}
+
+void check_file_name(const std::string& spelling) {
+    constexpr std::size_t kLongestPath = 4096;
+    if (spelling.size() > kLongestPath || spelling.find('\0') != std::string::npos) {
+        throw InputError(fmt::format("'{:.40}' is not a file name", spelling.c_str()));
+    }
 }
 
 }  // namespace
@@ -118,10 +125,7 @@ std::optional<fs::path> FileFinder::search(const std::string& name, std::span<co
 }
 
 fs::path FileFinder::find(const std::string& spelling, std::span<const Path> folders) {
-    constexpr std::size_t kLongestPath = 4096;
-    if (spelling.size() > kLongestPath || spelling.find('\0') != std::string::npos) {
-        throw InputError(fmt::format("'{:.40}' is not a file name", spelling.c_str()));
-    }
+    check_file_name(spelling);
     const std::string name = with_plain_spelling(spelling);
     if (is_network_address(name)) {
         throw InputError(fmt::format("'{}' is a network address, which is never opened", spelling));
@@ -129,6 +133,21 @@ fs::path FileFinder::find(const std::string& spelling, std::span<const Path> fol
     refused_ = false;
     if (const auto found = search(name, folders)) return *found;
     if (const auto found = search(percent_decoded(name).c_str(), folders)) return *found;
+    fail_to_find(spelling);
+}
+
+fs::path FileFinder::find_exact(const std::string& name, std::span<const Path> folders) {
+    check_file_name(name);
+    refused_ = false;
+    for (const Path& folder : folders) {
+        std::error_code error;
+        if (allowed(folder / name) && fs::is_regular_file(folder / name, error))
+            return folder / name;
+    }
+    fail_to_find(name);
+}
+
+void FileFinder::fail_to_find(const std::string& spelling) const {
     throw InputError(fmt::format("'{}' {}", spelling,
                                  refused_ ? "was not found in the folders that may be read"
                                           : "was not found, or is not a regular file"));

@@ -24,6 +24,10 @@ public:
     std::filesystem::path find(const std::string& spelling,
                                std::span<const std::filesystem::path> folders);
 
+    /// The same for a name that is right as it stands.
+    std::filesystem::path find_exact(const std::string& name,
+                                     std::span<const std::filesystem::path> folders);
+
 private:
     using Path = std::filesystem::path;
 
@@ -31,6 +35,7 @@ private:
     std::optional<Path> follow(Path folder, const Path& relative);
     std::optional<Path> entry_in_any_case(const Path& folder, const Path& name);
     bool allowed(const Path& path);
+    [[noreturn]] void fail_to_find(const std::string& spelling) const;
 
     Guard may_open_;
     bool refused_ = false;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/image/decoders.hpp"
+#include "common/math/narrow.hpp"
 
 namespace rastrum {
 namespace {
@@ -11,14 +12,11 @@ bool has_extent(const Mesh& mesh) {
     if (mesh.topology == Topology::points) return true;
     const auto step = static_cast<std::size_t>(mesh.topology);
     const auto at = [&](std::size_t corner) {
-        const Float3& p = mesh.positions[mesh.indices.empty() ? corner : mesh.indices[corner]];
-        return Vec3{p[0], p[1], p[2]};
+        return widened(mesh.positions[mesh.indices.empty() ? corner : mesh.indices[corner]]);
     };
     for (std::size_t first = 0; first < mesh.primitive_count() * step; first += step) {
         const Vec3 a = at(first + 1) - at(first), b = at(first + step - 1) - at(first);
-        const bool has_area =
-            a.x * b.y != a.y * b.x || a.y * b.z != a.z * b.y || a.z * b.x != a.x * b.z;
-        if (mesh.topology == Topology::lines ? a != Vec3{} : has_area) return true;
+        if ((mesh.topology == Topology::lines ? a : cross(a, b)) != Vec3{}) return true;
     }
     return false;
 }
@@ -69,7 +67,18 @@ void Import::warn(const FileError& error) {
 
 std::filesystem::path Import::find(const std::string& spelling,
                                    const std::filesystem::path& folder) {
-    return finder_.find(spelling, std::array{folder, path().parent_path()});
+    std::filesystem::path found = finder_.find(spelling, std::array{folder, path().parent_path()});
+    scene_.source_files.insert(found.string());
+    return found;
+}
+
+void Import::mention(const std::string& spelling, const std::filesystem::path& folder) {
+    if (spelling.empty() || !mentioned_.emplace(spelling, folder.string()).second) return;
+    try {
+        find(spelling, folder);
+    } catch (const InputError&) {
+        return;  // It is reported if it is needed.
+    }
 }
 
 std::optional<TextureId> Import::texture_file(const std::string& spelling,

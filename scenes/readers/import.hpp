@@ -8,7 +8,7 @@
 
 #include <rastrum/error.hpp>
 
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 #include "scenes/readers/file_finder.hpp"
 #include "scenes/readers/read_model.hpp"
 
@@ -58,6 +58,9 @@ public:
     /// Throws InputError with the cause alone.
     std::filesystem::path find(const std::string& spelling, const std::filesystem::path& folder);
 
+    /// Notes a file that the model names, whether or not it is needed or exists.
+    void mention(const std::string& spelling, const std::filesystem::path& folder);
+
     /// Opens an image that the model names at `place`. One that cannot be read is a warning.
     std::optional<TextureId> texture_file(const std::string& spelling,
                                           const std::filesystem::path& folder,
@@ -77,6 +80,7 @@ private:
     bool draws_anything_ = false;
     FileFinder finder_;
     std::set<std::string> causes_;
+    std::set<std::pair<std::string, std::string>> mentioned_;
     std::vector<std::string> warnings_;
     std::map<std::filesystem::path, TextureId> textures_;
 };

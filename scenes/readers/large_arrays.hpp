@@ -1,27 +1,15 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
 
-#include <sys/mman.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
-namespace rastrum {
+#include "common/support/memory.hpp"
 
-/// Asks for huge pages behind memory that is about to be filled. Taking ordinary pages one fault at
-/// a time is a quarter of the cost of loading a large mesh.
-inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t size) {
-#ifdef MADV_HUGEPAGE
-    constexpr std::size_t kHugePage = 2 << 20;
-    const std::size_t lead = -reinterpret_cast<std::uintptr_t>(start) % kHugePage;
-    if (size < lead + kHugePage) return;
-    ::madvise(static_cast<char*>(start) + lead, (size - lead) / kHugePage * kHugePage,
-              MADV_HUGEPAGE);
-#endif
-}
+namespace rastrum {
 
 template <class T>
 void reserve_large(std::vector<T>& values, std::size_t count) {

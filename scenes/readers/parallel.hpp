@@ -7,6 +7,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "common/support/rounding.hpp"
 #include "scenes/readers/large_arrays.hpp"
 
 namespace rastrum {
@@ -30,9 +31,7 @@ void run_jobs(std::size_t count, const auto& job) {
 /// Items in one job: enough to hide its overhead, and few enough to stay in cache.
 inline constexpr std::size_t kBlockSize = 1 << 14;
 
-constexpr std::size_t block_count(std::size_t items) {
-    return (items + kBlockSize - 1) / kBlockSize;
-}
+constexpr std::size_t block_count(std::size_t items) { return divide_up(items, kBlockSize); }
 
 /// Runs `job(block, first, last)` over all items, `kBlockSize` at a time.
 void run_blocks(std::size_t items, const auto& job) {

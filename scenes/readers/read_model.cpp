@@ -6,9 +6,10 @@
 #include <tbb/task_arena.h>
 
 #include <rastrum/scene_queries.hpp>
+#include <rastrum/tuning.hpp>
 
-#include "common/image/suffix.hpp"
 #include "common/support/refusals.hpp"
+#include "common/support/suffix.hpp"
 #include "scenes/readers/formats.hpp"
 
 namespace rastrum {
@@ -55,9 +56,7 @@ void check_drawn(const DrawnCounts& drawn) {
 
 /// Returns the number of instances.
 std::uint64_t read_naming_the_file(const Format& format, Import& import) {
-    const int threads = import.options().threads;
-    tbb::task_arena arena(threads > 0 ? std::min(threads, tbb::this_task_arena::max_concurrency())
-                                      : tbb::task_arena::automatic);
+    tbb::task_arena arena(thread_count(import.options().threads));
     try {
         arena.execute([&] { format.read(import); });
         const DrawnCounts drawn = count_drawn(import.scene(), import.top());
@@ -83,9 +82,10 @@ ModelInfo read_model(const ModelRequest& request, Scene& scene) {
     const Format& format = format_of(request.path);
     if (import.file().size() == 0) throw FileError(request.path, "the file is empty");
     import.info.up = format.up;
+    const std::size_t earlier_animations = scene.animations().size();
     const std::uint64_t instances = read_naming_the_file(format, import);
     // An animation may open out a mesh that rests in a point.
-    const bool may_grow = !scene.animations().empty() && instances > 0;
+    const bool may_grow = scene.animations().size() > earlier_animations && instances > 0;
     if (!import.draws_anything() && !may_grow) {
         const std::string hint = import.warnings().empty() ? "" : "; " + import.warnings().front();
         throw FileError(request.path, "the file has nothing to draw" + hint);

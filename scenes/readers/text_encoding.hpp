@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 
 namespace rastrum {
 

@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/image/bytes.hpp"
-#include "common/image/suffix.hpp"
+#include "common/support/bytes.hpp"
+#include "common/support/suffix.hpp"
 
 namespace rastrum {
 
@@ -133,6 +133,11 @@ public:
 
     /// The rest of the line without its outer spaces. A `#` is a part of it.
     std::string_view rest_of_line();
+    /// The same, after any continuation that comes first.
+    std::string_view name() {
+        has_word();
+        return rest_of_line();
+    }
     /// Moves past the end of the line, and of those that continue it.
     void skip_line();
 

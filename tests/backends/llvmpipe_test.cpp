@@ -54,7 +54,8 @@ std::vector<Disagreement> disagreements(const std::vector<Triangle>& triangles) 
     const RenderOptions options{
         .size = Size{kSide, kSide}, .samples = 1, .shading = Shading::unlit};
     const Image ours = render_everywhere(scene, camera, options).color;
-    const Image theirs = bench::make_contender("llvmpipe", {}, scene, options)->draw(camera).color;
+    const Image theirs =
+        bench::make_contender("llvmpipe", {}, scene, options)->draw_views({&camera, 1})[0].color;
     std::vector<Disagreement> found;
     int covered = 0;
     for (int row = 0; row < kSide; ++row) {
@@ -136,7 +137,8 @@ TEST_CASE("llvmpipe lights and textures a scene as we do", "[llvmpipe]") {
     const RenderOptions options{
         .size = Size{320, 180}, .samples = GENERATE(1, 4), .shading = Shading::phong};
     const Camera camera = default_camera(scene, *options.size);
-    const Image theirs = bench::make_contender("llvmpipe", {}, scene, options)->draw(camera).color;
+    const Image theirs =
+        bench::make_contender("llvmpipe", {}, scene, options)->draw_views({&camera, 1})[0].color;
     // Its derivatives and mip levels are approximate. A Delta E of 1 is about what an eye notices.
     CHECK(compare(render_everywhere(scene, camera, options).color, theirs).mean_delta_e < 1);
 }

@@ -147,7 +147,7 @@ TEST_CASE_METHOD(Collection, "a poster that memory cannot hold is refused at onc
     const Outcome outcome =
         shell("ulimit -d 2000000; $rastrum square.obj --size 32768x32768 -o a.exr");
     CHECK(outcome.status == 2);
-    CHECK_CONTAINS(outcome.errors, "a.exr: this format holds a 32768x32768 image in memory");
+    CHECK_CONTAINS(outcome.errors, "a.exr: out of memory: the image");
 }
 #endif
 

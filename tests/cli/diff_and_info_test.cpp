@@ -63,3 +63,12 @@ TEST_CASE("without a scene, the program describes itself", "[cli]") {
     CHECK_CONTAINS(place.run("render --help").output, "--eye");
     CHECK(place.run("").status == 2);
 }
+
+TEST_CASE("bench keeps the results of the scenes before one that fails", "[cli]") {
+    const Workplace place;
+    CHECK(
+        place.run("bench small typo --backends cpu --size 16x16 --frames 1 --json b.json").status ==
+        2);
+    CHECK_CONTAINS(place.read("b.json"), "small");
+    CHECK(place.run("bench small --backends cpu/99999999999").status == 2);
+}

@@ -145,7 +145,7 @@ TEST_CASE("a mistake gives one line and its status, and leaves the output alone"
         {"square.obj --near 3 --far 2", 2, "must be less than"},
         {"square.obj --camera top", 2, "square.obj: there is no camera 'top'; the file has none"},
         {"square.obj --animation 0", 2, "there is no animation '0'"},
-        {"square.obj --backend gpu", 2, "unknown backend 'gpu'"},
+        {"square.obj --backend gpu", 2, "cuda-emulated, not 'gpu'"},
         {"square.obj --colour", 2, "--colour"},
         {"square.obj --depth d.jpg", 2, "must end in .npy"},
         {"square.obj --depth a.png", 2, "two outputs of square.obj have this name"},
@@ -189,4 +189,18 @@ TEST_CASE("the picture never overwrites the model's own texture", "[cli]") {
     CHECK(outcome.status == 2);
     CHECK_CONTAINS(outcome.errors, "would overwrite");
     CHECK(place.read("crate.png") == texture);
+}
+
+TEST_CASE("nor an image that the model names and this picture does not need", "[cli]") {
+    const Workplace place;
+    place.write("crate.png", "not even an image");
+    place.write("crate.mtl", "newmtl unused\nmap_Ks -bm 2 crate.png\n");
+    place.write("crate.obj", "mtllib crate.mtl\n" + place.read("square.obj"));
+    place.write("crate.gltf", R"({"asset": {"version": "2.0"}, "images": [{"uri": "crate.png"}],
+        "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 0}]}],
+        "accessors": [{"componentType": 5126, "type": "VEC3", "count": 1}]})");
+    for (const char* model : {"crate.obj", "crate.gltf"}) {
+        CHECK_CONTAINS(place.run(model).errors, "would overwrite");
+        CHECK(place.read("crate.png") == "not even an image");
+    }
 }

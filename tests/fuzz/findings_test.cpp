@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/loading.hpp"
@@ -66,6 +66,17 @@ TEST_CASE("brackets in a JSON string are not nesting", "[findings]") {
     const std::string name = R"(\\\")" + std::string(200, '[') + R"(\\)";
     CHECK(error_of("cameras", replaced(seed("cameras/nerf.json"), "a.png", name)) == "no error");
     CHECK_CONTAINS(error_of("cameras", "[\"" + name + "\"," + std::string(100, '[')), "nested");
+}
+
+TEST_CASE("a JPEG of inks has its colour, and one with bad Huffman codes ends no process",
+          "[findings]") {
+    const Rgba8 brown = load_image(RASTRUM_FUZZ_SEEDS "/image/inks.jpg").at(3, 3);
+    CHECK(std::max({std::abs(brown.r - 200), std::abs(brown.g - 100), std::abs(brown.b - 50)}) <=
+          2);
+    CHECK(brown.a == 255);
+    const std::string damaged = seed("../findings/bad_codes.jpg");
+    CHECK(error_of("image", damaged) == "no error");
+    CHECK_CONTAINS(error_of("image", "\xFF" + damaged), "damaged JPEG");
 }
 
 }  // namespace

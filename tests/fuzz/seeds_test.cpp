@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/loading.hpp"

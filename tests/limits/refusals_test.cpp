@@ -2,7 +2,7 @@
 
 #include <rastrum/limits.hpp>
 
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 #include "tests/limits/inputs.hpp"
 #include "tests/support/catch.hpp"
 

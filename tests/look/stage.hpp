@@ -9,7 +9,6 @@
 
 namespace rastrum::testing {
 
-inline double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline Vec3 unit(Vec3 v) { return v * (1 / std::sqrt(dot(v, v))); }
 
 /// From -1 to 1 in x and y, facing +Z.

@@ -105,42 +105,6 @@ TEST_CASE_METHOD(Scripts, "a model file and a texture become parts of the scene"
                {green, green, {255, 0, 0}, {255, 0, 0}, green, green, {0, 0, 255}, {0, 0, 255}})));
 }
 
-TEST_CASE_METHOD(Scripts, "a frame depends on its time alone, and changes only matrices", "[lua]") {
-    Scene scene = run(R"(
-        local part = r.node { r.box() }
-        r.scene:add(part)
-        r.model_view:translate(0, 5, 0)
-        r.animate(function(time)
-          if time > 2 then part:set_position(time, 0, 0) end
-          r.model_view:translate(time, math.random(), 0)
-          r.begin "points" r.vertex(0, 0) r.end_()
-          r.draw(r.sphere(1, 4))
-        end, 4))");
-    REQUIRE(scene.animations().size() == 1);
-    CHECK(scene.animations()[0].duration_seconds == 4);
-    const std::vector<Vec3> at_start = drawn_positions(scene);
-    Revisions expected = scene.revisions();
-    Scene copy = scene;
-    scene.pose(0, 3);
-    CHECK(world_bounds(scene).min.x == 2);
-    CHECK(drawn_positions(copy) == at_start);
-    copy.pose(0, 3);
-    CHECK(drawn_positions(copy) == drawn_positions(scene));
-    scene.pose(0, 0);
-    CHECK(drawn_positions(scene) == at_start);
-    expected.transforms = scene.revisions().transforms;
-    CHECK(scene.revisions() == expected);
-}
-
-TEST_CASE_METHOD(Scripts, "an error in one frame leaves the scene ready for the next", "[lua]") {
-    Scene scene =
-        run("r.animate(function(t) r.model_view:push():translate(t, 0)\nassert(t ~= 1) "
-            "r.draw(r.box()) r.model_view:pop() end)");
-    CHECK_CONTAINS(input_error_of([&] { scene.pose(0, 1); }), "scene.lua:2: assertion failed");
-    scene.pose(0, 2);
-    CHECK(world_bounds(scene).center() == Vec3{2, 0, 0});
-}
-
 TEST_CASE_METHOD(Scripts, "a scope pops at the end of its block, and a trace prints", "[lua]") {
     const std::string trace = output_of(R"(
         local stack = r.matrix_stack():trace()
@@ -163,6 +127,29 @@ TEST_CASE_METHOD(Scripts, "a physical factor makes a material physical", "[lua]"
     }
     CHECK(roughness == std::vector{0.25F, 0.75F});
     CHECK_CONTAINS(error_of("r.material { roughness = 2 }"), "a number from 0 to 1");
+}
+
+TEST_CASE_METHOD(Scripts, "an argument that is left out is not an earlier call's", "[lua]") {
+    for (const char* call :
+         {"r.translation(5)", "r.degrees()", "gr.material({1, 1, 1}, {1, 1, 1})"}) {
+        CHECK_CONTAINS(error_of(std::string("r.translation(1, 2, 3) ") + call), "must be a number");
+    }
+}
+
+TEST_CASE_METHOD(Scripts, "every point may leave out its z", "[lua]") {
+    const Scene scene = run(R"(
+        r.scene:add(r.node { r.mesh { positions = {{0, 0}, {2, 0}, {0, 3}}, faces = {{1, 2, 3}} } })
+        r.light { kind = "spot", position = {1, 2}, target = {0, 0} }
+        r.camera { eye = {0, 0, 5}, target = {0, 0} }:look_at {1, 1}
+        r.matrix_stack():look_at({0, 0, 5}, {0, 0}))");
+    CHECK(world_bounds(scene).max == Vec3{2, 3, 0});
+}
+
+TEST_CASE_METHOD(Scripts, "a light that could only be dark or blinding is refused", "[lua]") {
+    CHECK_CONTAINS(error_of("r.light { kind = 'point', range = 0 }"),
+                   "scene.lua:1: rastrum.light: range must be");
+    CHECK_CONTAINS(error_of("r.light { kind = 'point', falloff = {0, 0, 0} }"), "falloff must be");
+    CHECK_CONTAINS(error_of("r.light { kind = 'spot', inner_cone = deg(60) }"), "cone must be");
 }
 
 }  // namespace

@@ -132,5 +132,12 @@ TEST_CASE_METHOD(Scripts, "files are read as Lua reads them, with any line ends"
           "[one][][ 12 -3.5e1][last]on\te\n\t12\t-35.0\t\tlast\tnil\n");
 }
 
+TEST_CASE_METHOD(Scripts, "a script reads exactly the file that it names", "[lua]") {
+    write("project/scenes/util.lua", "return 'wrong'");
+    write("project/scenes/lib/util/init.lua", "return 'right'");
+    CHECK(output_of("print(require 'lib.util', io.open 'no/such/util.lua' == nil)") ==
+          "right\ttrue\n");
+}
+
 }  // namespace
 }  // namespace rastrum::testing

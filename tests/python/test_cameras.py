@@ -79,3 +79,10 @@ def test_camera_files_round_trip(format, tmp_path):
 def test_a_wrong_camera_is_refused_where_it_is_made(mistake, message):
     with pytest.raises(ValueError, match=message):
         mistake()
+
+
+def test_extrinsics_may_have_a_rounded_last_row():
+    extrinsics = np.eye(4)
+    extrinsics[3] = [1e-8, 0, 0, 1 + 1e-7]
+    camera = Camera.from_intrinsics(50, 40, 20, 10, (64, 48), extrinsics=extrinsics)
+    assert_array_equal(camera.pose[3], [0, 0, 0, 1])

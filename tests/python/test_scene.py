@@ -124,7 +124,7 @@ def test_a_handle_keeps_its_scene():
         (lambda s: rastrum.load("absent\udcff.glb"), FileNotFoundError, r"absent\\xff.glb"),
         (lambda s: s.add_texture("absent.png"), FileNotFoundError, "absent.png"),
         (lambda s: rastrum.Renderer().render(s).save("absent/a.png"), OSError, "absent/a.png"),
-        (lambda s: rastrum.Renderer("vulkan"), ValueError, "choose from"),
+        (lambda s: rastrum.Renderer("vulkan"), ValueError, "must be one of"),
         (lambda s: rastrum.Renderer("cuda", device=99), RuntimeError, "(?i)cuda"),
     ],
 )

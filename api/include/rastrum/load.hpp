@@ -13,6 +13,7 @@ Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Whether the suffix is one that `load` reads.
 bool has_scene_suffix(const std::filesystem::path& path);
+bool has_script_suffix(const std::filesystem::path& path);
 
 /// Reads a model into a new node that has no parent, without its cameras, lights and animations.
 /// After an InputError the scene draws what it did before.

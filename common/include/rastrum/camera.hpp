@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <variant>
 
@@ -26,6 +27,8 @@ struct Orthographic {
     DepthRange range;
     /// On an image too narrow to show this width, the view grows until it does.
     double min_width = 0;
+
+    double height_at(double aspect) const { return std::max(height, min_width / aspect); }
 };
 
 /// Any invertible matrix, used as it is. The visible volume is |x| <= w, |y| <= w and

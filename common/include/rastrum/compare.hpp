@@ -19,8 +19,8 @@ struct ImageDifference {
 
 struct FrameDifference {
     ImageDifference color;
-    /// Recorded samples that differ in any bit of their depth, or in their instance, primitive or
-    /// count of layers.
+    /// Recorded samples that differ in any bit of their depth or normal, and those that differ in
+    /// their instance, primitive or count of layers.
     std::size_t depths = 0, ids = 0;
     /// An index into the arrays of `Surfaces`.
     std::optional<std::size_t> first_sample;

@@ -33,6 +33,7 @@ struct Sampler {
     Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
     Filter magnify = Filter::linear, minify = Filter::linear;
     MipFilter mip = MipFilter::linear;
+    friend bool operator==(const Sampler&, const Sampler&) = default;
 };
 
 /// How a material reads a texture.
@@ -42,6 +43,7 @@ struct TextureMap {
     int uv_set = 0;  ///< 0 or 1.
     /// Two rows: u' = [0] u + [1] v + [2], and v' = [3] u + [4] v + [5].
     std::array<float, 6> uv_transform{1, 0, 0, 0, 1, 0};
+    friend bool operator==(const TextureMap&, const TextureMap&) = default;
 };
 
 enum class Reflectance : std::uint8_t {
@@ -94,6 +96,8 @@ struct PhysicalMaterial {
     /// What white becomes over `attenuation_distance`, in world units.
     Color attenuation_color{1, 1, 1};
     float attenuation_distance = std::numeric_limits<float>::infinity();
+
+    friend bool operator==(const PhysicalMaterial&, const PhysicalMaterial&) = default;
 };
 
 /// Under an environment, or in a scene with no lights of its own, the two Phong reflectances are
@@ -119,6 +123,8 @@ struct Material {
     float line_width = 1, point_size = 1;
 
     PhysicalMaterial physical;
+
+    friend bool operator==(const Material&, const Material&) = default;
 };
 
 inline constexpr float kMaxStrokeSize = 1024;

@@ -16,6 +16,11 @@ constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b
 constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 constexpr Vec3 operator*(Vec3 a, double scale) { return {a.x * scale, a.y * scale, a.z * scale}; }
 
+constexpr double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+constexpr Vec3 cross(Vec3 a, Vec3 b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 /// Vertex attributes, as meshes store them.
 using Float2 = std::array<float, 2>;
 using Float3 = std::array<float, 3>;
@@ -55,7 +60,7 @@ struct Matrix4 {
 };
 
 Matrix4 operator*(const Matrix4& left, const Matrix4& right);
-/// Throws InputError for a singular matrix.
+/// That of an affine matrix is exactly affine. Throws InputError for a singular matrix.
 Matrix4 inverse(const Matrix4& matrix);
 /// Both take the matrix to be affine.
 Vec3 transform_point(const Matrix4& matrix, Vec3 point);

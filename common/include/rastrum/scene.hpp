@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -143,6 +144,9 @@ public:
     bool has_unfinished_drawing() const { return has_unfinished_drawing_; }
 
     Presentation presentation;
+    /// The files that were read for the scene or that its models name, such as the textures of a
+    /// variant that was not chosen. Saving over one would damage the model.
+    std::set<std::string> source_files;
 
 private:
     friend class Drawing;

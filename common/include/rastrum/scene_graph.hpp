@@ -60,6 +60,8 @@ public:
     Part set_pivot(Vec3 pivot) const;
     /// Turns -Z towards a point in the parent's space, which is how cameras and lights aim.
     Part look_at(Vec3 target, Vec3 up = {0, 1, 0}, SourceLine at = SourceLine::here()) const;
+    /// The same for a light, which needs no up.
+    Part shine_at(Vec3 target, SourceLine at = SourceLine::here()) const;
     /// Replaces the position, rotation and scale, and clears the pivot and the bend.
     Part set_matrix(const Matrix4& parent_from_part) const;
 

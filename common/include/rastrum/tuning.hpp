@@ -7,6 +7,10 @@ namespace rastrum {
 /// The instruction set of the CPU backend.
 enum class Simd : std::uint8_t { automatic, avx512, avx2, neon, scalar };
 
+/// How many threads run when so many are asked for, where 0 is all cores. Throws InputError below
+/// 0.
+int thread_count(int asked);
+
 /// How the work is divided. 0 lets the backend choose. No value changes a bit of any frame.
 struct Tuning {
     std::uint32_t batch_instances = 0;    ///< Instances that are planned and drawn together.

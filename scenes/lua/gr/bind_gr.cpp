@@ -1,5 +1,5 @@
-#include "common/image/suffix.hpp"
 #include "common/math/narrow.hpp"
+#include "common/support/suffix.hpp"
 #include "scenes/lua/bindings.hpp"
 #include "scenes/lua/gr/gr.hpp"
 

@@ -63,7 +63,9 @@ void Gr::add_picture(Part model, GrView view, SourceLine at) {
         meshes.round_spheres(model.id(), box.center() + (box.max - box.min) * 2, 4 * height);
     }
     for (const auto& [position, color, falloff] : view.lights) {
-        picture.add(graph.light({LightKind::point, color, falloff}).set_position(position), at);
+        // Scenes for ray tracers that ignored the falloff may give zeros.
+        const Light light{LightKind::point, color, falloff == Float3{} ? Light{}.falloff : falloff};
+        picture.add(blaming(at, [&] { return graph.light(light); }).set_position(position), at);
     }
     view.presentation.encoding = Encoding::linear;
     pictures_.push_back({picture.id(), std::move(view.presentation)});

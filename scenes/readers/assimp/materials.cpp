@@ -1,8 +1,12 @@
 #include "scenes/readers/assimp/materials.hpp"
 
+#include <span>
+
 #include <fmt/core.h>
 
-#include "common/image/suffix.hpp"
+#include <rastrum/color_spaces.hpp>
+
+#include "common/support/suffix.hpp"
 #include "scenes/readers/surface/materials.hpp"
 
 namespace rastrum::assimp {
@@ -10,17 +14,24 @@ namespace {
 
 Color to_color(const aiColor4D& color) { return {color.r, color.g, color.b}; }
 
-Color decoded(Color color) {
-    const auto linear = [](float encoded) { return static_cast<float>(linear_from_srgb(encoded)); };
-    return {linear(color.r), linear(color.g), linear(color.b), color.a};
-}
-
 Wrap wrap_of(std::optional<float> mode) {
     if (mode == static_cast<float>(aiTextureMapMode_Clamp)) return Wrap::clamp;
     return mode == static_cast<float>(aiTextureMapMode_Mirror) ? Wrap::mirror : Wrap::repeat;
 }
 
 }  // namespace
+
+Materials::Materials(const aiScene& source, Import& import) : source_(source), import_(import) {
+    for (const aiMaterial* material : std::span(source.mMaterials, source.mNumMaterials)) {
+        for (const aiMaterialProperty* property :
+             std::span(material->mProperties, material->mNumProperties)) {
+            if (property->mSemantic == aiTextureType_NONE) continue;
+            const auto name =
+                text_of(*material, AI_MATKEY_TEXTURE(property->mSemantic, property->mIndex));
+            import.mention(name.value_or(""), import.path().parent_path());
+        }
+    }
+}
 
 const aiMaterial& Materials::material_at(unsigned index) const {
     if (index >= source_.mNumMaterials)
@@ -47,7 +58,8 @@ Material Materials::convert(const aiMaterial& source, Material material) {
     material.name = name;
     if (const auto diffuse = color_of(source, AI_MATKEY_COLOR_DIFFUSE)) {
         material.base_color = to_color(*diffuse);
-        if (suffix_of(import_.path()) == ".3mf") material.base_color = decoded(material.base_color);
+        if (suffix_of(import_.path()) == ".3mf")
+            material.base_color = rastrum::to_color(Srgb{diffuse->r, diffuse->g, diffuse->b});
     }
     if (const auto specular = color_of(source, AI_MATKEY_COLOR_SPECULAR)) {
         set_highlight(material, to_color(*specular),

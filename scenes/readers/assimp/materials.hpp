@@ -11,7 +11,7 @@ namespace rastrum::assimp {
 /// Adds Assimp's materials and their images to the scene, each when it is first used.
 class Materials {
 public:
-    Materials(const aiScene& source, Import& import) : source_(source), import_(import) {}
+    Materials(const aiScene& source, Import& import);
 
     /// The UV set that a material's base colour map reads. Its other maps read it too.
     unsigned uv_set_of(unsigned index) const;

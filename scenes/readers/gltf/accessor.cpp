@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+#include "common/support/refusals.hpp"
+
 namespace rastrum::gltf {
 namespace {
 
@@ -118,6 +120,24 @@ void apply_sparse(Accessor& accessor, const Document& document, const auto& spar
     accessor.stride = size;
 }
 
+std::map<int, int> readers_of_sparse_accessors(const tinygltf::Model& model) {
+    std::map<int, int> readers;
+    const auto count = [&](const std::map<std::string, int>& attributes) {
+        for (const auto& [name, index] : attributes) {
+            if (index >= 0 && index < std::ssize(model.accessors) &&
+                model.accessors[index].sparse.isSparse)
+                ++readers[index];
+        }
+    };
+    for (const tinygltf::Mesh& mesh : model.meshes) {
+        for (const tinygltf::Primitive& primitive : mesh.primitives) {
+            count(primitive.attributes);
+            std::ranges::for_each(primitive.targets, count);
+        }
+    }
+    return readers;
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> all_rows(std::size_t count) {
@@ -179,6 +199,22 @@ Accessor open_accessor(const Document& document, int index) {
         if (source.sparse.isSparse) apply_sparse(accessor, document, source.sparse);
         return accessor;
     });
+}
+
+void expand_shared_accessors(Document& document) {
+    tinygltf::Model& model = document.model;
+    double bytes = 0;
+    for (const auto& [index, readers] : readers_of_sparse_accessors(model)) {
+        if (readers < 2) continue;
+        const Accessor dense = open_accessor(document, index);
+        require_memory(bytes += static_cast<double>(dense.bytes.size()), "the sparse accessors");
+        tinygltf::Accessor& source = model.accessors[index];
+        source.sparse.isSparse = false;
+        source.byteOffset = 0;
+        source.bufferView = static_cast<int>(document.views.size());
+        document.views.push_back(dense.bytes);
+        model.bufferViews.emplace_back();
+    }
 }
 
 }  // namespace rastrum::gltf

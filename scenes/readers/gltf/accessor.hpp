@@ -39,6 +39,9 @@ struct Accessor {
 /// Checks an accessor against its buffer view, and applies its sparse values.
 Accessor open_accessor(const Document& document, int index);
 
+/// Applies once the sparse values of each accessor that several primitives read.
+void expand_shared_accessors(Document& document);
+
 /// 0, 1, ..., count - 1.
 std::vector<std::uint32_t> all_rows(std::size_t count);
 

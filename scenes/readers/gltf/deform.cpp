@@ -1,8 +1,9 @@
 #include <Eigen/Geometry>
-#include <tbb/parallel_for.h>
 
 #include <rastrum/eigen.hpp>
+#include <rastrum/tuning.hpp>
 
+#include "common/support/parallel.hpp"
 #include "scenes/readers/gltf/rig.hpp"
 
 namespace rastrum::gltf {
@@ -57,7 +58,8 @@ Eigen::Matrix3d normal_matrix(const Eigen::Matrix3d& linear) {
 }
 
 void skin_vertices(Vertices& vertices, const Geometry& rest, std::span<const Affine> joints) {
-    tbb::parallel_for(std::size_t{0}, vertices.positions.size(), [&](std::size_t vertex) {
+    constexpr std::size_t kGrain = 512;
+    parallel_each(vertices.positions.size(), kGrain, [&](std::size_t vertex) {
         const Affine matrix = blended(rest, vertex, joints);
         Eigen::Map<Eigen::Vector3f> position(vertices.positions[vertex].data());
         const Eigen::Vector3d moved = matrix * position.cast<double>().homogeneous();
@@ -98,9 +100,11 @@ void Rig::apply(std::span<const NodePose> pose, Scene& scene) const {
         if (node.animated && node.id) scene.set_transform(*node.id, pose[index].parent_from_node());
     }
     const auto joints = joint_matrices(*this, pose);
+    tbb::task_arena arena(thread_count(threads));
     for (const Deformer& deformer : deformers) {
         Vertices vertices = morphed(*deformer.rest, pose[deformer.node].weights);
-        if (deformer.skin >= 0) skin_vertices(vertices, *deformer.rest, joints[deformer.skin]);
+        if (deformer.skin >= 0)
+            arena.execute([&] { skin_vertices(vertices, *deformer.rest, joints[deformer.skin]); });
         scene.set_vertices(deformer.mesh, std::move(vertices.positions),
                            std::move(vertices.normals));
     }

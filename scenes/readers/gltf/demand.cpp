@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/support/refusals.hpp"
+#include "scenes/readers/gltf/node_parts.hpp"
 
 namespace rastrum::gltf {
 namespace {
@@ -56,12 +57,6 @@ void add_primitive(const Document& document, const tinygltf::Primitive& primitiv
     }
 }
 
-double instance_count(const Document& document, const tinygltf::Node& node) {
-    const auto& attributes = member(extension(node, "EXT_mesh_gpu_instancing"), "attributes");
-    if (attributes.Size() == 0 || !attributes.IsObject()) return 0;
-    return count_of(document, integer(member(attributes, attributes.Keys().front())));
-}
-
 double animation_bytes(const Document& document) {
     double numbers = 0;
     for (const tinygltf::Animation& animation : document.model.animations) {
@@ -94,7 +89,7 @@ void check_demand(const Document& document, const Rig& rig) {
         }
         total.add(mesh.morphed);
         if (node.skin != -1) total.add(mesh.skinned);
-        const double holders = instance_count(document, node);
+        const double holders = count_of(document, instance_accessor(node).value_or(-1));
         nodes += 1 + holders;
         total.bytes +=
             holders * sizeof(Node) + std::max(holders, 1.0) * mesh.read.meshes * sizeof(Drawable);

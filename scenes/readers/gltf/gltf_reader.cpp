@@ -1,6 +1,7 @@
 #include <rastrum/choice.hpp>
 
 #include "scenes/readers/formats.hpp"
+#include "scenes/readers/gltf/accessor.hpp"
 #include "scenes/readers/gltf/demand.hpp"
 #include "scenes/readers/gltf/materials.hpp"
 #include "scenes/readers/gltf/node_parts.hpp"
@@ -58,8 +59,14 @@ public:
           parts_(model_.meshes.size()) {}
 
     void read() {
+        rig_->threads = import_.options().threads;
+        for (const ImageSource& image : document_.images) {
+            if (!image.uri.starts_with("data:"))
+                import_.mention(image.uri, import_.path().parent_path());
+        }
         add_hierarchy();
         check_demand(document_, *rig_);
+        expand_shared_accessors(document_);
         read_parts();
         for_each_node([&](int index) { add_contents(index); });
         rig_->apply(rig_->rest_pose(), scene_);

@@ -33,9 +33,13 @@ Light light_of(const tinygltf::Light& source) {
     light.kind = source.type == "spot" ? LightKind::spot : LightKind::point;
     light.falloff = {0, 0, 1};
     if (source.range > 0) light.range = static_cast<float>(source.range);
-    light.inner_cone = radians(source.spot.innerConeAngle);
-    light.outer_cone = radians(source.spot.outerConeAngle);
+    light.outer_cone = std::min(radians(std::abs(source.spot.outerConeAngle)), degrees(180));
+    light.inner_cone = std::min(radians(std::abs(source.spot.innerConeAngle)), light.outer_cone);
     return light;
+}
+
+const tinygltf::Value& instance_attributes(const tinygltf::Node& source) {
+    return member(extension(source, "EXT_mesh_gpu_instancing"), "attributes");
 }
 
 }  // namespace
@@ -50,13 +54,20 @@ void add_camera_and_light(const Document& document, const tinygltf::Node& source
     if (light != -1) scene.add_light({node, light_of(at(document.model.lights, light, "lights"))});
 }
 
+std::optional<int> instance_accessor(const tinygltf::Node& source) {
+    const tinygltf::Value& attributes = instance_attributes(source);
+    if (attributes.Size() == 0 || !attributes.IsObject()) return std::nullopt;
+    return integer(member(attributes, attributes.Keys().front()));
+}
+
 std::vector<Matrix4> instance_transforms(const Document& document, const tinygltf::Node& source) {
-    const auto& attributes = member(extension(source, "EXT_mesh_gpu_instancing"), "attributes");
-    if (attributes.Size() == 0 || !attributes.IsObject()) return {};
+    const std::optional<int> counted = instance_accessor(source);
+    if (!counted) return {};
+    const tinygltf::Value& attributes = instance_attributes(source);
     const auto open = [&](const std::string& name) {
         return open_accessor(document, integer(member(attributes, name)));
     };
-    const auto rows = all_rows(open(attributes.Keys().front()).count);
+    const auto rows = all_rows(open_accessor(document, *counted).count);
     std::vector<Float3> offsets, scales;
     std::vector<Float4> turns;
     if (attributes.Has("TRANSLATION")) offsets = open("TRANSLATION").vectors<3>(rows);

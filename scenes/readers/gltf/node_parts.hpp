@@ -11,7 +11,10 @@ namespace rastrum::gltf {
 void add_camera_and_light(const Document& document, const tinygltf::Node& source, NodeId node,
                           Scene& scene);
 
-/// The copies that EXT_mesh_gpu_instancing asks for, in the node's space. Empty without it.
+/// The accessor whose count is that of the copies that EXT_mesh_gpu_instancing asks for.
+std::optional<int> instance_accessor(const tinygltf::Node& source);
+
+/// Those copies, in the node's space. Empty without it.
 std::vector<Matrix4> instance_transforms(const Document& document, const tinygltf::Node& source);
 
 }  // namespace rastrum::gltf

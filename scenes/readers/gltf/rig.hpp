@@ -46,6 +46,7 @@ struct Rig {
     std::vector<int> parents_first;
     std::vector<Skin> skins;
     std::vector<Deformer> deformers;
+    int threads = 0;  ///< As the model was loaded with.
 
     std::vector<NodePose> rest_pose() const;
     /// Sets the transforms of animated nodes, and the vertices of meshes that deform.

@@ -60,6 +60,11 @@ std::optional<MtlMap> read_map(Tokenizer& text) {
     return map;
 }
 
+bool names_image(std::string_view keyword) {
+    constexpr std::array<std::string_view, 5> kBare{"bump", "norm", "disp", "decal", "refl"};
+    return keyword.starts_with("map_") || std::ranges::count(kBare, keyword) != 0;
+}
+
 void read_property(const std::string& keyword, Tokenizer& text, MtlMaterial& material) {
     if (keyword == "kd") material.diffuse = read_color(text);
     if (keyword == "ks") material.specular = read_color(text);
@@ -89,9 +94,13 @@ std::vector<MtlMaterial> read_mtl(const TextFile& library, Import& import) {
     for (Tokenizer text(library, library.bytes.text(), Continuation::backslash); text.seek_word();
          text.skip_line()) {
         const std::string keyword = to_lower(text.word());
-        if (keyword == "newmtl") materials.push_back({&library, std::string(text.rest_of_line())});
+        if (keyword == "newmtl") materials.push_back({&library, std::string(text.name())});
         if (materials.empty()) continue;
         try {
+            if (Tokenizer copy = text; names_image(keyword)) {
+                if (const auto map = read_map(copy))
+                    import.mention(map->file_name, library.path.parent_path());
+            }
             read_property(keyword, text, materials.back());
         } catch (const FileError& error) {
             if (++bad_statements > kMostBadStatements) throw;

@@ -90,7 +90,7 @@ private:
     }
 
     void direct(Directive::Kind kind) {
-        const std::string_view name = text_.rest_of_line();
+        const std::string_view name = text_.name();
         if (name.size() > kMaxNameBytes)
             text_.fail(fmt::format("a name may have at most {} bytes", kMaxNameBytes));
         piece_.directives.push_back({kind, name, piece_.counts});

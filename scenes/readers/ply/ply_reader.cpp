@@ -15,6 +15,8 @@ using Textures = std::vector<std::optional<TextureId>>;
 Textures open_textures(const TextFile& file, const Header& header, const Body& body,
                        Import& import) {
     Textures textures(header.texture_files.size() + 1);
+    for (const std::string_view name : header.texture_files)
+        import.mention(std::string(name), file.path.parent_path());
     if (body.runs.empty() || (body.vertex_uvs.empty() && body.corner_uvs.empty())) return textures;
     for (std::size_t number = 0; number < header.texture_files.size(); ++number) {
         const std::string_view name = header.texture_files[number];

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/support/parallel.hpp"
+
 namespace rastrum {
 namespace {
 
@@ -16,6 +18,11 @@ Texture white_texture() {
     return make_texture(image);
 }
 
+void each_row(Size size, const auto& action) {
+    constexpr std::size_t kGrain = 16;
+    parallel_each(size.height, kGrain, [&](std::size_t row) { action(static_cast<int>(row)); });
+}
+
 Rgba8 stretched(const Image& image, Size size, int column, int row) {
     return image.at(column * image.size.width / size.width, row * image.size.height / size.height);
 }
@@ -23,13 +30,13 @@ Rgba8 stretched(const Image& image, Size size, int column, int row) {
 Image with_opacity(const Image& color, const Image& opacity, Size size) {
     const bool has_alpha = std::ranges::any_of(opacity.pixels, [](Rgba8 p) { return p.a != 255; });
     Image merged{size, Buffer<Rgba8>(size.pixel_count())};
-    for (int row = 0; row < size.height; ++row) {
+    each_row(size, [&](int row) {
         for (int column = 0; column < size.width; ++column) {
             const Rgba8 mask = stretched(opacity, size, column, row);
             Rgba8& pixel = merged.at(column, row) = stretched(color, size, column, row);
             pixel.a = has_alpha ? mask.a : brightness(mask);
         }
-    }
+    });
     return merged;
 }
 
@@ -55,7 +62,7 @@ Image normals_from_heights(const Image& heights) {
         return brightness(pixel) * (kHeightOfWhite / 255);
     };
     Image normals{heights.size, Buffer<Rgba8>(heights.pixels.size())};
-    for (int row = 0; row < height; ++row) {
+    each_row(heights.size, [&](int row) {
         for (int column = 0; column < width; ++column) {
             const double x = (level(column - 1, row) - level(column + 1, row)) * width / 2;
             const double y = (level(column, row + 1) - level(column, row - 1)) * height / 2;
@@ -65,7 +72,7 @@ Image normals_from_heights(const Image& heights) {
             };
             normals.at(column, row) = {code(x), code(y), code(1)};
         }
-    }
+    });
     return normals;
 }
 

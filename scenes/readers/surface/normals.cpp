@@ -14,16 +14,10 @@ constexpr float kCosHalfCrease = 0.953717F;
 /// Comparing all pairs at the hub of a large fan would be quadratic; a sample this large stands in.
 constexpr std::size_t kMostNeighbours = 64;
 
-double dot(Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 float dot(const Float3& a, const Float3& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
-Vec3 cross(Vec3 a, Vec3 b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 
 Float3 divided(Vec3 vector, double length) {
-    if (length == 0) return {};
-    const Vec3 unit = vector * (1 / length);
-    return {static_cast<float>(unit.x), static_cast<float>(unit.y), static_cast<float>(unit.z)};
+    return length == 0 ? Float3{} : to_float3(vector * (1 / length));
 }
 
 Float3 normalized(Vec3 vector) { return divided(vector, std::sqrt(dot(vector, vector))); }
@@ -66,7 +60,7 @@ Float3 NormalMaker::normal_of(std::uint32_t corner,
     const std::uint32_t group = group_of(corner);
     if (group == kFlat) return own;
     const float least_cosine = group == kSmoothBelowCrease ? kCosCrease : -2;
-    const std::size_t step = (neighbours.size() + kMostNeighbours - 1) / kMostNeighbours;
+    const std::size_t step = divide_up(neighbours.size(), kMostNeighbours);
     Vec3 sum;
     for (std::size_t i = 0; i < neighbours.size(); i += step) {
         const std::uint32_t other = neighbours[i];

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "common/math/narrow.hpp"
 #include "common/math/triangulate.hpp"
 #include "common/support/refusals.hpp"
 #include "scenes/readers/parallel.hpp"
@@ -17,8 +18,7 @@ Indices cut(const Polygons& piece, std::span<const Float3> positions) {
     for (const std::uint32_t size : piece.sizes) {
         outline.clear();
         for (std::uint32_t corner = first; corner < first + size; ++corner) {
-            const Float3& position = positions[piece.corners.positions[corner]];
-            outline.push_back({position[0], position[1], position[2]});
+            outline.push_back(widened(positions[piece.corners.positions[corner]]));
         }
         const std::size_t start = triangles.size();
         triangulate(outline, triangles);

@@ -7,6 +7,7 @@
 
 #include <rastrum/error.hpp>
 
+#include "common/math/narrow.hpp"
 #include "common/support/refusals.hpp"
 #include "scenes/readers/parallel.hpp"
 #include "scenes/readers/surface/surface.hpp"
@@ -88,9 +89,7 @@ std::vector<Float3> recentre_model(PositionBlocks blocks, Import& import) {
     reserve_large(positions, total);
     for (std::vector<Vec3>& block : blocks) {
         for (const Vec3& point : block) {
-            const Vec3 local = (point - origin) * (1 / scale);
-            positions.push_back({static_cast<float>(local.x), static_cast<float>(local.y),
-                                 static_cast<float>(local.z)});
+            positions.push_back(to_float3((point - origin) * (1 / scale)));
         }
         release(block);
     }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <span>
 
+#include "common/math/narrow.hpp"
 #include "scenes/readers/large_arrays.hpp"
 #include "scenes/readers/surface/surface.hpp"
 
@@ -20,9 +21,7 @@ inline std::uint64_t hash_of(Vec3 point) {
     return hash;
 }
 
-inline std::uint64_t hash_of(const Float3& point) {
-    return hash_of(Vec3{point[0], point[1], point[2]});
-}
+inline std::uint64_t hash_of(const Float3& point) { return hash_of(widened(point)); }
 
 /// For each point, the index of the first one that equals it.
 template <class Point>

@@ -187,5 +187,27 @@ TEST_CASE_METHOD(ScratchFolder, "a GIF's palette suits all of its frames", "[ima
     }
 }
 
+TEST_CASE("a band writer that has failed or finished takes no more", "[writers]") {
+    const ScratchFolder folder;
+    BandWriter failed(
+        {.path = folder / "a.png", .plane = Plane::depth, .size = {3, 1}, .depth_scale = 1e6});
+    CHECK_THROWS_AS(failed.add(three_pixels()), InputError);
+    CHECK_CONTAINS(input_error_of([&] { failed.add(three_pixels()); }), "has failed");
+
+    BandWriter finished({.path = folder / "b.webp", .size = {3, 2}});
+    finished.add(three_pixels());
+    finished.add(three_pixels());
+    finished.finish();
+    const std::string whole = folder.read("b.webp");
+    CHECK_THROWS_AS(finished.finish(), InputError);
+    CHECK(folder.read("b.webp") == whole);
+}
+
+TEST_CASE("frames whose normals differ are not equal", "[writers]") {
+    const Frame turned = three_pixels();
+    turned.surfaces.normal[2] = {0, 0, 1};
+    CHECK(compare(three_pixels(), turned).first_sample == 2);
+}
+
 }  // namespace
 }  // namespace rastrum::testing

@@ -107,5 +107,12 @@ TEST_CASE("a trace shows the whole stack after each operation", "[stack]") {
           "      |        0        1        0 |");
 }
 
+TEST_CASE("quarter turns are exact after many whole ones", "[math]") {
+    for (int quarter = 0; quarter < 4000; ++quarter) {
+        REQUIRE(rotation(degrees(90.0 * quarter), {0, 0, 1}) ==
+                rotation(degrees(90.0 * (quarter % 4)), {0, 0, 1}));
+    }
+}
+
 }  // namespace
 }  // namespace rastrum::testing

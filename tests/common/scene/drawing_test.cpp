@@ -139,5 +139,19 @@ TEST_CASE_METHOD(Sheet, "mistakes in drawing are refused", "[drawing]") {
     CHECK_CONTAINS(input_error_of([&] { draw_run(Primitive::points, 1); }), "a frame has only one");
 }
 
+TEST_CASE_METHOD(Sheet, "a tinted draw follows its material from frame to frame", "[drawing]") {
+    const MaterialId paint = scene.add_material({.shininess = 1});
+    drawing.mark();
+    for (const float shininess : {1.0F, 2.0F}) {
+        scene.set_material(paint, {.shininess = shininess});
+        drawing.rewind();
+        drawing.use(paint);
+        drawing.line_width(3);
+        draw_run(Primitive::lines, 2);
+        drawing.finish();
+        CHECK(scene.material(scene.nodes().back().drawables.at(0).material).shininess == shininess);
+    }
+}
+
 }  // namespace
 }  // namespace rastrum::testing

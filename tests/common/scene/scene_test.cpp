@@ -1,3 +1,4 @@
+#include <rastrum/choice.hpp>
 #include <rastrum/error.hpp>
 #include <rastrum/scene_queries.hpp>
 
@@ -73,6 +74,12 @@ TEST_CASE("a camera follows its node but not its scale", "[scene]") {
     const auto cameras = placed_cameras(scene);
     REQUIRE(cameras.size() == 1);
     CHECK(transform_point(cameras[0].camera.view_from_world, {1, 2, 0}) == Vec3{1, 2, -5});
+}
+
+TEST_CASE("a choice is a name before it is an index, unless it is marked", "[scene]") {
+    const std::vector<std::string> names{"1", "0"};
+    CHECK(choose(names, "1", "camera") == 0);
+    CHECK(choose(names, "#1", "camera") == 1);
 }
 
 }  // namespace

@@ -68,6 +68,9 @@ TEST_CASE("glTF accessors may be interleaved, normalised and sparse", "[gltf]") 
     sparse.set("/accessors/0", R"({"bufferView": null, "sparse": {"count": 2,
         "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 0, "byteOffset": 12}}})");
     CHECK(drawn_positions(sparse.read()) == triangle());
+    sparse.json["meshes"][0]["primitives"].push_back(Json(sparse.primitive()));
+    const std::vector<Vec3> twice = drawn_positions(sparse.read());
+    CHECK(std::vector(twice.begin() + 3, twice.end()) == triangle());
 }
 
 TEST_CASE("all seven glTF modes become lists", "[gltf]") {

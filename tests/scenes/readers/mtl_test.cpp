@@ -166,3 +166,11 @@ TEST_CASE("a model goes under a given node, and opens only what its guard allows
     request.path = model.folder.write("outside.obj", "v 0 0 0\n");
     CHECK_CONTAINS(input_error_of([&] { read_model(request, scene); }), "outside the folders");
 }
+
+TEST_CASE("a material's name may stand on a continued line", "[mtl]") {
+    const ScratchFolder folder;
+    folder.write("m.mtl", "newmtl \\\n red\nKd 1 0 0\n");
+    const Scene scene = load_strictly(folder.write(
+        "m.obj", "mtllib \\\nm.mtl\nusemtl \\\nred\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+    CHECK(scene.materials().back().base_color == Color{1, 0, 0});
+}

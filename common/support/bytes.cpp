@@ -1,4 +1,4 @@
-#include "common/image/bytes.hpp"
+#include "common/support/bytes.hpp"
 
 #include <cerrno>
 #include <system_error>

@@ -1,11 +1,11 @@
-#include "common/image/temporary_file.hpp"
+#include "common/support/temporary_file.hpp"
 
 #include <cstdlib>
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "common/image/whole_file.hpp"
+#include "common/support/whole_file.hpp"
 
 namespace rastrum {
 

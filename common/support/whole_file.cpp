@@ -1,4 +1,4 @@
-#include "common/image/whole_file.hpp"
+#include "common/support/whole_file.hpp"
 
 #include <cerrno>
 #include <random>

@@ -1,0 +1,13 @@
+# The C++ blocks of the manual's page are, in their order, one program.
+set(page ${PROJECT_SOURCE_DIR}/docs/cpp.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} text)
+set(program "")
+while(text MATCHES "```cpp\n([^`]*)```(.*)")
+    string(APPEND program "${CMAKE_MATCH_1}")
+    set(text "${CMAKE_MATCH_2}")
+endwhile()
+file(CONFIGURE OUTPUT cpp.cpp CONTENT "@program@" @ONLY)
+add_executable(cpp_manual ${CMAKE_CURRENT_BINARY_DIR}/cpp.cpp)
+target_link_libraries(cpp_manual PRIVATE rastrum::rastrum)
+add_test(NAME cpp_manual COMMAND cpp_manual)
