@@ -1,3 +1,5 @@
+#include <tbb/global_control.h>
+
 #include "cli/jobs/batch.hpp"
 #include "cli/options.hpp"
 #include "cli/shot.hpp"
@@ -88,6 +90,9 @@ Action define_render(CLI::App& command) {
     add_job_options(command, *request);
     return [request, &command] {
         if (command.count("--cameras") > 0) read_cameras(request->sequence, request->settings);
+        // Encoders run outside the renderer's arena.
+        const tbb::global_control limit(tbb::global_control::max_allowed_parallelism,
+                                        thread_count(request->settings.renderer.threads));
         return render_all(*request);
     };
 }

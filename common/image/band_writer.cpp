@@ -19,7 +19,7 @@ namespace {
 
 /// The image and its encoder's copies, at their worst. Formats that are streamed need none.
 std::size_t bytes_for_a_pixel(FileFormat format, Plane plane) {
-    constexpr std::size_t kJpeg = 4 + 6, kWebp = 32, kExrCopies = 5;
+    constexpr std::size_t kJpeg = 4 + 6, kWebp = 32, kExrCopies = 3;
     if (format == FileFormat::exr) return kExrCopies * channels_of(plane) * sizeof(float);
     return format == FileFormat::jpeg ? kJpeg : format == FileFormat::webp ? kWebp : 0;
 }

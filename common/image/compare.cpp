@@ -2,12 +2,16 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <vector>
 
 #include <fmt/core.h>
 
 #include <rastrum/color_spaces.hpp>
 #include <rastrum/compare.hpp>
 #include <rastrum/error.hpp>
+
+#include "common/support/memory.hpp"
+#include "common/support/parallel.hpp"
 
 namespace rastrum {
 namespace {
@@ -32,6 +36,30 @@ bool differ(const Buffer<T>& a, const Buffer<T>& b, std::size_t index) {
     return std::bit_cast<Bits>(a[index]) != std::bit_cast<Bits>(b[index]);
 }
 
+void add(ImageDifference& total, const ImageDifference& later) {
+    total.differing_pixels += later.differing_pixels;
+    if (!total.first_pixel) total.first_pixel = later.first_pixel;
+    total.largest = std::max(total.largest, later.largest);
+    total.largest_delta_e = std::max(total.largest_delta_e, later.largest_delta_e);
+    total.mean_delta_e += later.mean_delta_e;
+}
+
+ImageDifference compare_pixels(const Image& a, const Image& b, std::size_t begin, std::size_t end) {
+    ImageDifference total;
+    for (std::size_t pixel = begin; pixel < end; ++pixel) {
+        const Rgba8 first = a.pixels[pixel], second = b.pixels[pixel];
+        if (first == second) continue;
+        ImageDifference one;
+        one.differing_pixels = 1;
+        one.first_pixel = pixel;
+        one.largest = difference_in_codes(first, second);
+        one.largest_delta_e = delta_e(to_lab(to_color(first)), to_lab(to_color(second)));
+        one.mean_delta_e = one.largest_delta_e / static_cast<double>(a.pixels.size());
+        add(total, one);
+    }
+    return total;
+}
+
 /// Logarithmic, so that a difference of one code is as easy to find as a large one.
 Rgba8 heat_of(int difference) {
     const double heat = 2 * std::log(difference) / std::log(255);
@@ -45,17 +73,16 @@ Rgba8 heat_of(int difference) {
 
 ImageDifference compare(const Image& a, const Image& b) {
     check_sizes(a, b);
-    ImageDifference result;
-    for (std::size_t pixel = 0; pixel < a.pixels.size(); ++pixel) {
-        const Rgba8 first = a.pixels[pixel], second = b.pixels[pixel];
-        if (first == second) continue;
-        if (result.differing_pixels++ == 0) result.first_pixel = pixel;
-        result.largest = std::max(result.largest, difference_in_codes(first, second));
-        const double distance = delta_e(to_lab(to_color(first)), to_lab(to_color(second)));
-        result.largest_delta_e = std::max(result.largest_delta_e, distance);
-        result.mean_delta_e += distance / static_cast<double>(a.pixels.size());
-    }
-    return result;
+    // Fixed shares keep the order of the sum.
+    constexpr std::size_t kShare = 1 << 15;
+    std::vector<ImageDifference> shares(divide_up(a.pixels.size(), kShare));
+    parallel_each(shares.size(), 1, [&](std::size_t index) {
+        shares[index] =
+            compare_pixels(a, b, index * kShare, std::min((index + 1) * kShare, a.pixels.size()));
+    });
+    ImageDifference total;
+    for (const ImageDifference& share : shares) add(total, share);
+    return total;
 }
 
 FrameDifference compare(const Frame& a, const Frame& b) {
@@ -85,13 +112,14 @@ FrameDifference compare(const Frame& a, const Frame& b) {
 
 Image heat_map(const Image& a, const Image& b) {
     check_sizes(a, b);
-    Image map{a.size, Buffer<Rgba8>(a.pixels.size())};
-    for (std::size_t pixel = 0; pixel < a.pixels.size(); ++pixel) {
+    constexpr std::size_t kGrain = 1 << 15;
+    Image map{a.size, uninitialized_buffer<Rgba8>(a.pixels.size())};
+    parallel_each(a.pixels.size(), kGrain, [&](std::size_t pixel) {
         const Rgba8 color = a.pixels[pixel];
         const int difference = difference_in_codes(color, b.pixels[pixel]);
         const auto grey = static_cast<std::uint8_t>((color.r + color.g + color.b) / 12);
         map.pixels[pixel] = difference == 0 ? Rgba8{grey, grey, grey} : heat_of(difference);
-    }
+    });
     return map;
 }
 

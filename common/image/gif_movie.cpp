@@ -12,6 +12,7 @@
 #include "common/image/decoders.hpp"
 #include "common/image/movie.hpp"
 #include "common/image/palette.hpp"
+#include "common/support/parallel.hpp"
 #include "common/support/temporary_file.hpp"
 #include "common/support/whole_file.hpp"
 
@@ -60,15 +61,17 @@ public:
         check(EGifPutExtensionTrailer(gif_.get()));
     }
 
-    void add(Indices& frame, const Region& part, const GraphicsControlBlock& control) {
+    void add(const Indices& frame, const Region& part, const GraphicsControlBlock& control) {
         std::array<GifByteType, 4> block{};
         EGifGCBToExtension(&control, block.data());
         check(EGifPutExtension(gif_.get(), GRAPHICS_EXT_FUNC_CODE, block.size(), block.data()));
         const auto [width, height] = part.size;
         check(EGifPutImageDesc(gif_.get(), part.x, part.y, width, height, false, nullptr));
+        Indices line(width);  // giflib writes to it.
         for (int row = part.y; row < part.y + height; ++row) {
-            const std::size_t start = static_cast<std::size_t>(row) * size_.width + part.x;
-            check(EGifPutLine(gif_.get(), &frame[start], width));
+            std::copy_n(&frame[static_cast<std::size_t>(row) * size_.width + part.x], width,
+                        line.begin());
+            check(EGifPutLine(gif_.get(), line.data(), width));
         }
     }
 
@@ -111,23 +114,31 @@ public:
 
     void finish() override {
         if (std::fseek(spool_.get(), 0, SEEK_SET) != 0) throw_write_error(temporary_folder());
-        GifEncoder encoder(file_.size, palette_.choose((1 << kColorBits) - (is_opaque_ ? 0 : 1)));
+        colors_ = palette_.choose((1 << kColorBits) - (is_opaque_ ? 0 : 1));
+        GifEncoder ends(file_.size, colors_);
+        output_.write(ends.take_bytes());
+        constexpr std::size_t kMostAtOnce = 8;
+        const auto at_once =
+            std::min<std::size_t>(tbb::this_task_arena::max_concurrency(), kMostAtOnce);
         Indices before;
-        for (std::size_t number = 0; number < lengths_.size(); ++number) {
-            Indices frame = read_back(lengths_[number]);
-            // A frame can uncover nothing, so with transparency each one replaces the last.
-            const bool is_patch = is_opaque_ && number > 0;
-            encoder.add(
-                frame,
-                is_patch ? changed_part(before, frame, file_.size) : Region{0, 0, file_.size},
-                {is_opaque_ ? DISPOSE_DO_NOT : DISPOSE_BACKGROUND, false,
-                 static_cast<int>(start_of(number + 1) - start_of(number)),
-                 is_opaque_ ? NO_TRANSPARENT_COLOR : kTransparentIndex});
-            output_.write(encoder.take_bytes());
-            before = std::move(frame);
+        for (std::size_t first = 0; first < lengths_.size(); first += at_once) {
+            const std::size_t count = std::min(at_once, lengths_.size() - first);
+            std::vector<std::string> files;
+            for (std::size_t index = 0; index < count; ++index)
+                files.push_back(read_back(lengths_[first + index]));
+            std::vector<Indices> frames(count);
+            parallel_each(count, 1, [&](std::size_t index) {
+                frames[index] = indices_of(std::move(files[index]));
+            });
+            parallel_each(count, 1, [&](std::size_t index) {
+                files[index] =
+                    encode(first + index, index == 0 ? before : frames[index - 1], frames[index]);
+            });
+            for (const std::string& bytes : files) output_.write(bytes);
+            before = std::move(frames.back());
         }
-        encoder.end();
-        output_.write(encoder.take_bytes());
+        ends.end();
+        output_.write(ends.take_bytes());
         output_.commit();
     }
 
@@ -137,10 +148,27 @@ private:
         return std::lround(100.0 * frame / file_.frames_per_second);
     }
 
-    Indices read_back(std::size_t length) {
+    std::string encode(std::size_t number, const Indices& before, const Indices& frame) const {
+        GifEncoder encoder(file_.size, colors_);
+        encoder.take_bytes();  // The file has its header already.
+        // A frame can uncover nothing, so with transparency each one replaces the last.
+        const bool is_patch = is_opaque_ && number > 0;
+        encoder.add(frame,
+                    is_patch ? changed_part(before, frame, file_.size) : Region{0, 0, file_.size},
+                    {is_opaque_ ? DISPOSE_DO_NOT : DISPOSE_BACKGROUND, false,
+                     static_cast<int>(start_of(number + 1) - start_of(number)),
+                     is_opaque_ ? NO_TRANSPARENT_COLOR : kTransparentIndex});
+        return encoder.take_bytes();
+    }
+
+    std::string read_back(std::size_t length) {
         std::string png(length, '\0');
         if (std::fread(png.data(), length, 1, spool_.get()) != 1)
             throw_write_error(temporary_folder());
+        return png;
+    }
+
+    Indices indices_of(std::string png) const {
         const Image picture = open_image(Bytes::own(std::move(png)), "a frame").decode();
         Indices frame(picture.pixels.size());
         std::ranges::transform(picture.pixels, frame.begin(), [&](Rgba8 pixel) {
@@ -154,6 +182,7 @@ private:
     TemporaryFile spool_ = make_temporary_file();
     std::vector<std::size_t> lengths_;
     Palette palette_;
+    std::vector<Rgba8> colors_;
     bool is_opaque_ = true;
 };
 

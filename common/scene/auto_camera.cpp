@@ -156,17 +156,26 @@ SequenceFraming::SequenceFraming(const Scene& scene, Size size, const Framing& f
 }
 
 void SequenceFraming::include(const Scene& scene) {
-    Outline(scene, turn_).for_each_point([&](Vec3 point) {
+    const auto for_each_passed_side = [&](Vec3 point, const auto& visit) {
         // On a turntable a point sweeps a circle, of which one place comes nearest to each side.
         const Vec3 center = pivot_ ? *pivot_ + axis_ * dot(point - *pivot_, axis_) : point;
-        const double radius = std::sqrt(dot(point - center, point - center));
+        const double radius = pivot_ ? std::sqrt(dot(point - center, point - center)) : 0;
         for (Side& side : sides_) {
             const Vec3 nearest = center + side.radial * radius;
-            const double reach = dot(nearest, side.outward);
-            if (reach <= side.reach) continue;
+            if (const double reach = dot(nearest, side.outward); reach > side.reach)
+                visit(side, nearest, reach);
+        }
+    };
+    const auto extend = [&](Vec3 point) {
+        for_each_passed_side(point, [](Side& side, Vec3 nearest, double reach) {
             side.reach = reach;
             side.nearest = nearest;
-        }
+        });
+    };
+    Outline(scene, turn_).for_each_point(extend, [&](Vec3 point) {
+        bool passes = false;
+        for_each_passed_side(point, [&](Side&, Vec3, double) { passes = true; });
+        return passes;
     });
 }
 

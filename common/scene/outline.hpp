@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "common/math/narrow.hpp"
 #include "common/scene/traversal.hpp"
 
 namespace rastrum {
@@ -32,12 +33,19 @@ public:
 
     /// Visits each point in view orientation.
     void for_each_point(const auto& visit) const {
+        for_each_point(visit, [](Vec3) { return true; });
+    }
+
+    /// The same, less the meshes whose box has no corner that `matters`. The points that do not
+    /// matter must form a convex set.
+    void for_each_point(const auto& visit, const auto& matters) const {
         const auto enter = [&](NodeId id) { return id == Scene::root() || !is_boxed(id); };
         walk_paths(scene_, enter, [&](NodeId id, const Matrix4& world_from_node) {
             const Matrix4 view_from_node = view_from_world_ * world_from_node;
             for (const Drawable& drawn : scene_.node(id).drawables) {
                 if (boxes_.empty()) {
-                    visit_vertices(scene_.mesh(drawn.mesh), view_from_node, visit);
+                    if (may_matter(drawn.mesh, view_from_node, matters))
+                        visit_vertices(scene_.mesh(drawn.mesh), view_from_node, visit);
                 } else {
                     visit_corners(scene_.bounds(drawn.mesh), view_from_node, visit);
                 }
@@ -49,12 +57,26 @@ public:
     }
 
 private:
+    bool may_matter(MeshId id, const Matrix4& matrix, const auto& matters) const {
+        constexpr double kWorthTesting = 16;
+        if (vertex_count(id) < kWorthTesting) return true;
+        for (int corner = 0; corner < 8; ++corner) {
+            if (matters(placed(matrix, scene_.bounds(id).corner(corner)))) return true;
+        }
+        return false;
+    }
+
+    /// `transform_point`, inline.
+    static Vec3 placed(const Matrix4& m, Vec3 p) {
+        const auto row = [&](int r) {
+            return m(r, 0) * p.x + m(r, 1) * p.y + m(r, 2) * p.z + m(r, 3);
+        };
+        return {row(0), row(1), row(2)};
+    }
+
     static void visit_vertices(const Mesh& mesh, const Matrix4& m, const auto& visit) {
         for (const Float3& p : mesh.positions) {
-            const auto row = [&](int r) {
-                return m(r, 0) * p[0] + m(r, 1) * p[1] + m(r, 2) * p[2] + m(r, 3);
-            };
-            const Vec3 point{row(0), row(1), row(2)};
+            const Vec3 point = placed(m, widened(p));
             if (std::isfinite(point.x + point.y + point.z)) visit(point);
         }
     }

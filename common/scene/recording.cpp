@@ -100,9 +100,9 @@ MaterialId Recording::store(const Finish& finish) {
 /// Touches the scene's structure only where it differs.
 void Recording::fill(NodeId id, std::optional<Drawable> drawable, std::optional<NodeId> child) {
     const Node& node = scene_.node(id);
-    const std::vector<Drawable> drawables =
-        drawable ? std::vector{*drawable} : std::vector<Drawable>{};
-    if (node.drawables != drawables) scene_.set_drawables(id, drawables);
+    const std::span<const Drawable> wanted(drawable ? &*drawable : nullptr, drawable ? 1 : 0);
+    if (!std::ranges::equal(node.drawables, wanted))
+        scene_.set_drawables(id, {wanted.begin(), wanted.end()});
     if (!node.children.empty() && node.children[0] != child)
         scene_.remove_child(id, node.children[0]);
     if (node.children.empty() && child) scene_.add_child(id, *child);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "common/stages/band-inl.hpp"
 #include "common/stages/clip-inl.hpp"
-#include "common/stages/setup-inl.hpp"
 #include "common/stages/thin_line-inl.hpp"
 
 /// Takes one primitive through clipping, the viewport, culling and setup. What is left goes to
@@ -44,21 +44,13 @@ RASTRUM_STAGE void assemble_triangle(const View& view, const ClipCorners& corner
     }
 }
 
-/// The band that reaches `side` either way from the segment, as two triangles on one depth plane.
 template <class Output>
-RASTRUM_HOST_DEVICE void assemble_band(const ThinLine& spine, Subpixel<std::int32_t> side,
-                                       Output& output) {
-    const auto corner = [&](Subpixel<std::int32_t> end, std::int32_t sign) {
-        return ScreenVertex<float>{{end.x + sign * side.x, end.y + sign * side.y}, 0};
-    };
+RASTRUM_HOST_DEVICE void assemble_band(const Band<float>& band, Output& output) {
     for (std::int32_t sign = -1; sign <= 1; sign += 2) {
-        const ScreenTriangle<float> half{corner(spine.from, -1), corner(spine.to, 1),
-                                         corner(sign < 0 ? spine.to : spine.from, sign)};
+        const ScreenTriangle<float> half = half_of(band, sign);
         const auto area = doubled_area<std::int64_t>(half);
         if (area == 0) return;
-        TriangleSetup<float> setup = set_up(half, static_cast<float>(area));
-        setup.depth = spine.depth;
-        output.draw(setup);
+        output.draw(set_up(band, half, static_cast<float>(area)));
     }
 }
 
@@ -69,27 +61,18 @@ RASTRUM_HOST_DEVICE void assemble_line(const View& view, Vector4<float> from, Ve
     if (!inside && !clip_line(view, from, to)) return;
     const ScreenVertex<float> a = to_screen(view, from), b = to_screen(view, to);
     if (a.at.x == b.at.x && a.at.y == b.at.y) return;
-
-    const ThinLine line{a.at, b.at, depth_plane(a, b)};
-    if (view.samples == 1 && width <= 1) {
-        output.draw(line);
-        return;
+    if (draws_thin_lines(view, width)) {
+        output.draw(ThinLine{a.at, b.at, depth_plane(a, b)});
+    } else {
+        assemble_band(band_of_line(a, b, width), output);
     }
-    const float dx = to_float(b.at.x - a.at.x), dy = to_float(b.at.y - a.at.y);
-    const float scale = width * kHalfPixel / sqrt(fma(dx, dx, dy * dy));
-    assemble_band(line, {round_to_int(-dy * scale), round_to_int(dx * scale)}, output);
 }
 
 template <class Output>
 RASTRUM_STAGE void assemble_point(const View& view, const Vector4<float>& point, float size,
                                   Output& output) {
-    if (!needs_no_clipping(view, point)) return;
-    const ScreenVertex<float> center = to_screen(view, point);
-    const std::int32_t reach = round_to_int(size * kHalfPixel);
-    const ThinLine spine{{center.at.x - reach, center.at.y},
-                         {center.at.x + reach, center.at.y},
-                         {center, 0, 0, center.z}};
-    assemble_band(spine, {0, reach}, output);
+    if (needs_no_clipping(view, point))
+        assemble_band(band_of_point(to_screen(view, point), size), output);
 }
 
 template <class Output>
@@ -102,8 +85,7 @@ RASTRUM_STAGE void assemble(const View& view, const ClipCorners& corners,
     } else if (has_any(instance_style, style::kPoints)) {
         assemble_point(view, corners[0], material.point_size, output);
     } else {
-        const int edges = has_any(instance_style, style::kLines) ? 1 : 3;
-        for (int edge = 0; edge < edges; ++edge) {
+        for (int edge = 0; edge < stroked_edges(instance_style); ++edge) {
             assemble_line(view, corners[edge], corners[(edge + 1) % 3], material.line_width,
                           output);
         }

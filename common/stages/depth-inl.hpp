@@ -39,10 +39,10 @@ RASTRUM_STAGE DepthPlane<F> depth_plane(const ScreenVertex<F>& v0, const ScreenV
 }
 
 /// The plane of a line: level across it. The ends must differ on the screen.
-RASTRUM_STAGE DepthPlane<float> depth_plane(const ScreenVertex<float>& from,
-                                            const ScreenVertex<float>& to) {
-    const float dx = to_float(to.at.x - from.at.x), dy = to_float(to.at.y - from.at.y);
-    const float slope = (to.z - from.z) / fma(dx, dx, dy * dy);
+template <class F>
+RASTRUM_STAGE DepthPlane<F> depth_plane(const ScreenVertex<F>& from, const ScreenVertex<F>& to) {
+    const F dx = to_float(to.at.x - from.at.x), dy = to_float(to.at.y - from.at.y);
+    const F slope = (to.z - from.z) / fma(dx, dx, dy * dy);
     return {select(to.z < from.z, to, from), slope * dx, slope * dy, max(from.z, to.z)};
 }
 

@@ -32,8 +32,7 @@ public:
         fragments_.start(*data_, {item.instance, item.cluster}, item.style);
         first_id_ = make_id(item.slot, 0);
         if (has_any(std::int32_t{item.style}, style::kStroked)) {
-            for (int primitive = 0; primitive < size.primitives; ++primitive)
-                draw_in_full(item, primitive);
+            draw_strokes(item, cluster, size);
         } else {
             transform_vertices(item, cluster, size.vertices);
             if (data_->view.samples == 1) {
@@ -110,19 +109,27 @@ private:
         if (fits_sieve_) {
             sieve_.sift(cluster, count, instance_style, offsets, tile_.window(), tiny_, unsorted_);
         } else {
-            for (int first = 0; first < count; first += kLanes)
-                store(TriangleList::entries_from(cluster, first), &unsorted_.entries[first]);
-            unsorted_.count = count;
-            tiny_.count = 0;
+            list_all(cluster, count);
         }
 
         // With more samples, walking blocks is the faster way for these.
-        const Ints most_medium(samples == 1 ? 2 * kBlockSide : kBlockSide);
+        sort_by_span(samples == 1 ? 2 * kBlockSide : kBlockSide,
+                     [&](Ints entry) { return span_of(entry, instance_style, offsets); });
+    }
+
+    RASTRUM_STAGE void list_all(const Cluster& cluster, int count) {
+        for (int first = 0; first < count; first += kLanes)
+            store(TriangleList::entries_from(cluster, first), &unsorted_.entries[first]);
+        unsorted_.count = count;
+        tiny_.count = 0;
+    }
+
+    RASTRUM_STAGE void sort_by_span(std::int32_t widest_medium, const auto& span_at) {
+        const Ints most_medium(widest_medium);
         int tiny = tiny_.count, small = 0, medium = 0, large = 0;
         for (int first = 0, end = unsorted_.count; first < end; first += kLanes) {
             const Ints entry = load(&unsorted_.entries[first]);
-            const Ints span =
-                select(first_lanes(end - first), span_of(entry, instance_style, offsets), Ints(0));
+            const Ints span = select(first_lanes(end - first), span_at(entry), Ints(0));
             const auto between = [&](Ints above, Ints most) {
                 return span > above && span <= most;
             };
@@ -162,9 +169,7 @@ private:
         const int count = list.count;
         for (int first = 0; first < count; first += kLanes) {
             const Ints entry = load(&list.entries[first]);
-            triangles.add(triangles_at(entry),
-                          (entry >> kIndexShift) | static_cast<std::int32_t>(first_id_),
-                          min(count - first, kLanes));
+            triangles.add(triangles_at(entry), id_of_entry(entry), min(count - first, kLanes));
         }
     }
 
@@ -182,15 +187,70 @@ private:
         }
     }
 
-    /// The path of the reference, for lines, points and triangles that need clipping.
+    RASTRUM_HOT_LOOP void draw_strokes(const BinnedClusters& item, const Cluster& cluster,
+                                       ClusterSize size) {
+        const View& view = data_->view;
+        const MaterialRecord& material = material_of(item);
+        const bool points = has_any(std::int32_t{item.style}, style::kPoints);
+        const float width = points ? material.point_size : material.line_width;
+        if (!points && draws_thin_lines(view, width)) {
+            for (int primitive = 0; primitive < size.primitives; ++primitive)
+                draw_in_full(item, primitive);
+            return;
+        }
+        transform_vertices(item, cluster, size.vertices);
+        list_all(cluster, size.primitives);
+        const std::int32_t reach = reach_of(width) + 1;  // A line's sides are rounded.
+        sort_by_span(2 * kBlockSide, [&](Ints entry) {
+            const auto [low, high] = box_of(triangles_at(entry));
+            const SubpixelBox<Ints> box{{low.x - reach, low.y - reach},
+                                        {high.x + reach, high.y + reach}};
+            return select(low.x == Ints(kUnprojected) || extent_of(box) > Ints(kCompactExtent),
+                          Ints(kMaxTileSize),
+                          sample_span(offsets_of(view, view.samples), box, tile_.window()));
+        });
+        draw_bands(tiny_, tiny_triangles_, item.style, width);
+        draw_bands(small_, small_triangles_, item.style, width);
+        draw_bands(medium_, medium_triangles_, item.style, width);
+        for (int index = 0; index < large_.count; ++index)
+            draw_in_full(item, large_.entries[index] >> kIndexShift);
+    }
+
+    template <int Side>
+    RASTRUM_STAGE void draw_bands(const TriangleList& list, SmallTriangles<Side>& scanner,
+                                  std::int32_t instance_style, float width) const {
+        for (int first = 0; first < list.count; first += kLanes) {
+            const Ints entry = load(&list.entries[first]);
+            const auto [a, b, c] = triangles_at(entry);
+            const auto draw_band = [&](const Band<Floats>& band) {
+                scanner.draw(data_->view, band, id_of_entry(entry), list.count - first);
+            };
+            if (has_any(instance_style, style::kPoints)) {
+                draw_band(band_of_point(a, width));
+                continue;
+            }
+            const std::array corners{a, b, c};
+            for (int edge = 0; edge < stroked_edges(instance_style); ++edge)
+                draw_band(band_of_line(corners[edge], corners[(edge + 1) % 3], width));
+        }
+    }
+
+    RASTRUM_STAGE Ints id_of_entry(Ints entry) const {
+        return (entry >> kIndexShift) | static_cast<std::int32_t>(first_id_);
+    }
+
+    RASTRUM_STAGE const MaterialRecord& material_of(const BinnedClusters& item) const {
+        return data_->scene.materials[data_->instances[item.instance].material()];
+    }
+
+    /// The path of the reference, for long or thin lines, and for what needs clipping.
     RASTRUM_HOT_LOOP void draw_in_full(const BinnedClusters& item, int primitive) {
         const SceneData& scene = data_->scene;
         const ClipCorners corners =
             transform_primitive(fetch_transform<float>(data_->instances, item.instance),
                                 scene.clusters[item.cluster], primitive);
         blocks_.set_id(first_id_ | primitive);
-        assemble(data_->view, corners, item.style,
-                 scene.materials[data_->instances[item.instance].material()], blocks_);
+        assemble(data_->view, corners, item.style, material_of(item), blocks_);
     }
 
     ZTile& tile_;

@@ -2,6 +2,7 @@
 
 #include "cpu/simd/lanes-inl.hpp"
 
+#include "common/stages/band-inl.hpp"
 #include "cpu/simd/fragments-inl.hpp"
 
 RASTRUM_LANES_BEGIN
@@ -43,22 +44,19 @@ public:
             };
             const ScreenTriangle<Floats> triangle{vertex(corners_[0]), vertex(corners_[1]),
                                                   vertex(corners_[2])};
-            const TriangleSetup<Floats> setup =
-                set_up(triangle, to_float(doubled_area<Ints>(triangle)));
-            for (int sample = 0; sample < view.samples; ++sample) {
-                const PixelRect<Ints> pixels =
-                    intersection(pixels_of_sample(view, setup.box, sample), tile_.window());
-                for (int square = 0; square < kSquaresAcross * kSquaresAcross; ++square) {
-                    const PixelRect<Ints> rest{pixels.x0 + square % kSquaresAcross * kSquare,
-                                               pixels.y0 + square / kSquaresAcross * kSquare,
-                                               pixels.x1, pixels.y1};
-                    const Subpixel<Ints> corner =
-                        position_in_pixel(rest.x0, rest.y0, view.sample_offsets[sample]);
-                    const Ints mask = select(first_lanes(count - first),
-                                             coverage_mask(setup, rest, corner), Ints(0));
-                    push_samples(mask, setup.depth, corner, sample, load(&ids_[first]));
-                }
-            }
+            scan(view, set_up(triangle, to_float(doubled_area<Ints>(triangle))),
+                 first_lanes(count - first), load(&ids_[first]));
+        }
+    }
+
+    /// Draws at once the bands in the first `count` lanes. They are as small as the triangles.
+    RASTRUM_HOT_LOOP void draw(const View& view, const Band<Floats>& band, const Ints& id,
+                               int count) {
+        for (std::int32_t sign = -1; sign <= 1; sign += 2) {
+            const ScreenTriangle<Floats> half = half_of(band, sign);
+            const Ints area = doubled_area<Ints>(half);
+            scan(view, set_up(band, half, to_float(area)), first_lanes(count) && area != Ints(0),
+                 id);
         }
     }
 
@@ -70,6 +68,23 @@ private:
         std::array<std::int32_t, kCapacity> x, y;
         std::array<float, kCapacity> z;
     };
+
+    RASTRUM_STAGE void scan(const View& view, const TriangleSetup<Floats>& setup, Mask lanes,
+                            Ints id) {
+        for (int sample = 0; sample < view.samples; ++sample) {
+            const PixelRect<Ints> pixels =
+                intersection(pixels_of_sample(view, setup.box, sample), tile_.window());
+            for (int square = 0; square < kSquaresAcross * kSquaresAcross; ++square) {
+                const PixelRect<Ints> rest{pixels.x0 + square % kSquaresAcross * kSquare,
+                                           pixels.y0 + square / kSquaresAcross * kSquare, pixels.x1,
+                                           pixels.y1};
+                const Subpixel<Ints> corner =
+                    position_in_pixel(rest.x0, rest.y0, view.sample_offsets[sample]);
+                const Ints mask = select(lanes, coverage_mask(setup, rest, corner), Ints(0));
+                push_samples(mask, setup.depth, corner, sample, id);
+            }
+        }
+    }
 
     /// Bit 4 y + x stands for the sample that is x pixels right of `corner`, and y below.
     RASTRUM_STAGE static Ints coverage_mask(const TriangleSetup<Floats>& setup,

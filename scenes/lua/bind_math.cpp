@@ -33,7 +33,7 @@ void bind_matrix_makers(Interpreter& lua) {
     lua.define("rastrum", "matrix", [](Call& call) {
         Matrix4 matrix;
         if (call.peek().given()) {
-            const std::vector<double> by_rows = call.next().numbers(16);
+            const auto by_rows = call.next().numbers<16>();
             for (int i = 0; i < 16; ++i) matrix(i / 4, i % 4) = by_rows[i];
         }
         call.give(matrix);
@@ -133,9 +133,10 @@ Color to_color(const Value& value) {
     if (const Color* color = value.object_if<Color>()) return *color;
     if (value.is_text()) return rastrum::to_color(parse_hex_color(value.text()));
     if (!value.is_table()) value.refuse("a colour");
-    const std::vector<double> parts = value.numbers(value.size() == 4 ? 4 : 3);
+    std::array<double, 4> parts{0, 0, 0, 1};
+    value.read_numbers(std::span(parts).first(value.size() == 4 ? 4 : 3));
     Color color = color_of(Linear{parts[0], parts[1], parts[2]});
-    if (parts.size() == 4) color.a = static_cast<float>(parts[3]);
+    color.a = static_cast<float>(parts[3]);
     return color;
 }
 

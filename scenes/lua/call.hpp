@@ -66,7 +66,7 @@ public:
         requires(kTypeName<T> != nullptr)
     void give(const T& value) {
         new (lua_newuserdatauv(state_, sizeof(Object<T>), 0))
-            Object<T>{Heap::of(state_).next_serial(), value};
+            Object<T>{{Heap::of(state_).next_serial(), &kTypeName<T>}, value};
         luaL_setmetatable(state_, kTypeName<T>);
         give_top();
     }

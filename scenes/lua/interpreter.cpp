@@ -24,7 +24,7 @@ std::string as_lua_shows(const std::string& file) {
 
 }  // namespace
 
-SourceLine Call::line() const { return Interpreter::of(state_).line_in(state_); }
+SourceLine Call::line() const { return Interpreter::of(state_).line_in(state_, 1); }
 
 Interpreter::Interpreter(const std::string& main_file, const ScriptOptions& limits,
                          std::function<std::size_t()> footprint)
@@ -150,12 +150,12 @@ int Interpreter::enter_host(lua_State* thread) {
     return lua_error(thread);
 }
 
-SourceLine Interpreter::line_in(lua_State* thread) const {
+SourceLine Interpreter::line_in(lua_State* thread, int first_level) const {
     lua_Debug frame;
     // Few of the sandbox's functions nest, and finding a frame costs its depth.
     constexpr int kDeepestSearch = 100;
-    for (int level = 0; level < kDeepestSearch && lua_getstack(thread, level, &frame) != 0;
-         ++level) {
+    for (int level = first_level;
+         level < kDeepestSearch && lua_getstack(thread, level, &frame) != 0; ++level) {
         lua_getinfo(thread, "Sl", &frame);
         if (frame.source[0] != '@') continue;
         if (const auto file = files_.find(frame.source + 1); file != files_.end())

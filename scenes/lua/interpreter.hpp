@@ -61,8 +61,8 @@ public:
     /// `more_bytes`.
     void check_limits(std::size_t more_bytes = 0) const;
 
-    /// The innermost line of a script that a coroutine is running.
-    SourceLine line_in(lua_State* thread) const;
+    /// The innermost line of a script that a coroutine is running. Level 0 is the running function.
+    SourceLine line_in(lua_State* thread, int first_level = 0) const;
 
 private:
     struct Binding {

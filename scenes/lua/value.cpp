@@ -26,8 +26,10 @@ void Value::refuse(std::string_view wanted) const {
 }
 
 double Value::number() const {
-    if (!is_number() || std::isnan(lua_tonumber(state_, index_))) refuse("a number");
-    return lua_tonumber(state_, index_);
+    int converted = 0;
+    const double value = index_ == 0 ? 0 : lua_tonumberx(state_, index_, &converted);
+    if (converted == 0 || std::isnan(value)) refuse("a number");
+    return value;
 }
 
 int Value::integer() const {
@@ -44,19 +46,20 @@ std::string Value::text() const {
     return {characters, length};
 }
 
-std::vector<double> Value::numbers(std::size_t count) const {
-    if (!is_table() || size() != count) refuse(fmt::format("a table of {} numbers", count));
-    return list([](const Value& item) { return item.number(); });
+void Value::read_numbers(std::span<double> values) const {
+    if (!is_table() || size() != values.size())
+        refuse(fmt::format("a table of {} numbers", values.size()));
+    each([next = values.begin()](const Value& item) mutable { *next++ = item.number(); });
 }
 
 Vec2 Value::vec2() const {
-    const std::vector<double> parts = numbers(2);
-    return {parts[0], parts[1]};
+    const auto [x, y] = numbers<2>();
+    return {x, y};
 }
 
 Vec3 Value::vec3() const {
-    const std::vector<double> parts = numbers(3);
-    return {parts[0], parts[1], parts[2]};
+    const auto [x, y, z] = numbers<3>();
+    return {x, y, z};
 }
 
 std::size_t Value::position_among(std::initializer_list<std::string_view> names) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <new>
@@ -21,11 +22,17 @@ namespace rastrum::lua {
 template <class T>
 inline constexpr const char* kTypeName = nullptr;
 
+/// Every userdata that a script can reach starts with this.
+struct ObjectHeader {
+    std::uint64_t serial;
+    const char* const* type;  ///< The address of its `kTypeName`.
+};
+
 /// The memory of such an object. Lua frees it without a destructor.
 template <class T>
 struct Object {
     static_assert(std::is_trivially_destructible_v<T>);
-    std::uint64_t serial;
+    ObjectHeader header;
     T value;
 };
 
@@ -49,8 +56,14 @@ public:
     int integer() const;
     std::string text() const;
     std::string text_or(const char* otherwise) const { return given() ? text() : otherwise; }
-    /// A table of exactly `count` numbers.
-    std::vector<double> numbers(std::size_t count) const;
+    /// A table of exactly so many numbers.
+    void read_numbers(std::span<double> values) const;
+    template <std::size_t Count>
+    std::array<double, Count> numbers() const {
+        std::array<double, Count> values;
+        read_numbers(values);
+        return values;
+    }
     Vec2 vec2() const;
     Vec3 vec3() const;
 
@@ -62,8 +75,10 @@ public:
 
     template <class T>
     const T* object_if() const {
-        void* memory = given() ? luaL_testudata(state_, index_, kTypeName<T>) : nullptr;
-        return memory ? &static_cast<Object<T>*>(memory)->value : nullptr;
+        if (type() != LUA_TUSERDATA) return nullptr;
+        const void* memory = lua_touserdata(state_, index_);
+        if (static_cast<const ObjectHeader*>(memory)->type != &kTypeName<T>) return nullptr;
+        return &static_cast<const Object<T>*>(memory)->value;
     }
     template <class T>
     const T& object() const {
@@ -80,7 +95,7 @@ public:
 
     std::size_t size() const;
     /// Visits a table's elements in order.
-    void each(const auto& visit) const {
+    void each(auto&& visit) const {
         for (std::size_t i = 1, count = size(); i <= count; ++i) {
             const int top = lua_gettop(state_);
             visit(element(i));

@@ -66,6 +66,29 @@ TEST_CASE("the number of threads changes no bit", "[determinism]") {
     }
 }
 
+TEST_CASE("short lines and small points are the same on every backend", "[determinism][kernels]") {
+    const int samples = GENERATE(1, 4);
+    const float width = GENERATE(0.4F, 1.0F, 2.5F, 6.0F);
+    const Topology topology = GENERATE(Topology::points, Topology::lines, Topology::triangles);
+    CAPTURE(samples, width, topology);
+    Mesh mesh = bench::boulder(1500);
+    mesh.topology = topology;
+    mesh.indices.resize(mesh.indices.size() / 6 * 6);
+    Scene scene = bench::portrait(std::move(mesh), 2.4);
+    scene.set_material(MaterialId{0},
+                       {.base_color = {1, 1, 1, 0.5F},
+                        .alpha_mode = width == 2.5F ? AlphaMode::blend : AlphaMode::opaque,
+                        .line_width = width,
+                        .point_size = width});
+    const RenderOptions options{
+        .size = Size{70, 50},
+        .samples = samples,
+        .shading = topology == Topology::triangles ? Shading::wireframe : Shading::phong,
+        .surfaces = SurfaceOutput::every_sample};
+    CHECK(share_covered(render_everywhere(scene, default_camera(scene, *options.size), options,
+                                          {.tile_size = 32})) > 0.01);
+}
+
 TEST_CASE("the benchmark's scenes are the same on every backend", "[determinism]") {
     for (const bench::SuiteEntry& entry : bench::suite()) {
         if (!entry.by_default) continue;

@@ -79,5 +79,9 @@ TEST_CASE("a JPEG of inks has its colour, and one with bad Huffman codes ends no
     CHECK_CONTAINS(error_of("image", "\xFF" + damaged), "damaged JPEG");
 }
 
+TEST_CASE("a PNM of 16 bits is refused", "[findings]") {
+    CHECK_CONTAINS(error_of("image", "P6 1 1 65535\naabbcc\n"), "a PNM of 16 bits");
+}
+
 }  // namespace
 }  // namespace rastrum::testing

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include <Eigen/Geometry>
-#include <tbb/parallel_sort.h>
-
-#include <rastrum/eigen.hpp>
+#include <numeric>
 
 #include "common/math/narrow.hpp"
+#include "common/support/parallel.hpp"
 #include "scenes/readers/surface/normals.hpp"
 #include "scenes/readers/surface/weld.hpp"
 
@@ -29,16 +26,25 @@ std::vector<Side> sorted_sides(const Mesh& mesh) {
     const auto is_finite = [&](std::uint32_t index) {
         return std::ranges::all_of(mesh.positions[index], [](float x) { return std::isfinite(x); });
     };
-    std::vector<Side> sides;
-    reserve_large(sides, 3 * mesh.primitive_count());
-    for (std::size_t first = 0; first < 3 * mesh.primitive_count(); first += 3) {
-        std::array corners{vertex(first), vertex(first + 1), vertex(first + 2)};
-        std::ranges::sort(corners);
-        const auto [a, b, c] = corners;
-        if (a == b || b == c || !std::ranges::all_of(corners, is_finite)) continue;
-        sides.insert(sides.end(), {{a, b, c}, {a, c, b}, {b, c, a}});
-    }
-    tbb::parallel_sort(sides);
+    const auto for_each_side = [&](const auto& visit) {
+        for (std::size_t first = 0; first < 3 * mesh.primitive_count(); first += 3) {
+            std::array corners{vertex(first), vertex(first + 1), vertex(first + 2)};
+            std::ranges::sort(corners);
+            const auto [a, b, c] = corners;
+            if (a == b || b == c || !std::ranges::all_of(corners, is_finite)) continue;
+            for (const Side side : {Side{a, b, c}, Side{a, c, b}, Side{b, c, a}}) visit(side);
+        }
+    };
+    // A counting sort by `from` leaves a few sides at each vertex to be sorted.
+    std::vector<std::size_t> starts(mesh.positions.size() + 1);
+    for_each_side([&](Side side) { ++starts[side.from]; });
+    std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
+    std::vector<Side> sides = large_array<Side>(starts.back());
+    for_each_side([&](Side side) { sides[--starts[side.from]] = side; });
+    constexpr std::size_t kGrain = 4096;
+    parallel_each(mesh.positions.size(), kGrain, [&](std::size_t from) {
+        std::sort(sides.data() + starts[from], sides.data() + starts[from + 1]);
+    });
     // A face that is stored twice, once for each side, is one face.
     sides.erase(std::unique(sides.begin(), sides.end()), sides.end());
     return sides;
@@ -47,12 +53,13 @@ std::vector<Side> sorted_sides(const Mesh& mesh) {
 /// Of the angle between the two faces' normals. 1 where either has no area.
 double bend_cosine(const Mesh& mesh, const Hinge& hinge) {
     const auto offset = [&](std::uint32_t index) {
-        return to_eigen(widened(mesh.positions[index]) - widened(mesh.positions[hinge.from]));
+        return widened(mesh.positions[index]) - widened(mesh.positions[hinge.from]);
     };
-    const Eigen::Vector3d normal = offset(hinge.to).cross(offset(hinge.wing));
-    const Eigen::Vector3d other_normal = offset(hinge.other_wing).cross(offset(hinge.to));
-    const double lengths = normal.norm() * other_normal.norm();
-    return lengths > 0 ? normal.dot(other_normal) / lengths : 1;
+    const Vec3 normal = cross(offset(hinge.to), offset(hinge.wing));
+    const Vec3 other_normal = cross(offset(hinge.other_wing), offset(hinge.to));
+    const double lengths =
+        std::sqrt(dot(normal, normal)) * std::sqrt(dot(other_normal, other_normal));
+    return lengths > 0 ? dot(normal, other_normal) / lengths : 1;
 }
 
 }  // namespace
