@@ -105,11 +105,13 @@ Runner start_cold(const std::string& name, const Scene& scene, std::span<const C
     return runner;
 }
 
+double seconds_spent(const Runner& runner) {
+    return std::reduce(runner.frame_ms.begin(), runner.frame_ms.end()) / 1000;
+}
+
 void take_turn(Runner& runner, const std::vector<Camera>& cameras, const RaceSettings& settings) {
     for (int step = 0; step < kTurn && std::ssize(runner.frame_ms) < settings.frames; ++step) {
-        if (std::reduce(runner.frame_ms.begin(), runner.frame_ms.end()) >
-            1000 * settings.budget_seconds)
-            return;
+        if (seconds_spent(runner) > settings.budget_seconds) return;
         const Angle pan = degrees(0.05 * std::sin(static_cast<double>(runner.frame_ms.size() + 1)));
         std::vector<Camera> moved = cameras;
         for (Camera& camera : moved)
@@ -145,7 +147,12 @@ std::vector<Result> race(const Scene& scene, const Camera& camera, const RenderO
     }
     check_agreement(runners);
     for (int frame = 0; frame < settings.frames; frame += kTurn) {
-        for (Runner& runner : runners) take_turn(runner, cameras, settings);
+        // A slow contender skips turns rather than stopping early, so all see the same stretch of
+        // time.
+        const double allowed = settings.budget_seconds * frame / settings.frames;
+        for (Runner& runner : runners) {
+            if (seconds_spent(runner) <= allowed) take_turn(runner, cameras, settings);
+        }
     }
 
     const DrawnCounts counts = count_drawn(scene);

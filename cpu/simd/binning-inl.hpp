@@ -78,6 +78,11 @@ RASTRUM_STAGE void add_to_tiles(const TiledDraw& draw, const BinnedClusters& ite
         for (int column = tiles.x0; column <= tiles.x1; ++column) {
             Bin& bin = bins.by_tile[index_in(grid.tiles, column, row)];
             bin.items.push_back(item);
+            // Another core may have read these lines in the last frame.
+            constexpr std::size_t kItemsAhead = 16;
+            __builtin_prefetch(
+                bin.items.data() + std::min(bin.items.size() + kItemsAhead, bin.items.capacity()),
+                1);
             bin.clusters += item.count;
         }
     }

@@ -156,7 +156,7 @@ private:
                 whole.push_back(job);
             }
         }
-        constexpr std::size_t kJobsPerThread = 4;
+        constexpr std::size_t kJobsPerThread = 3;
         const std::size_t most_cost =
             workers_.size() == 1 ? total_cost : total_cost / (kJobsPerThread * workers_.size());
         std::vector<Job> jobs;

@@ -68,7 +68,10 @@ private:
         order_.clear();
         for (const Bin* bin : tile_bins) {
             for (const BinnedClusters& item : bin->items) {
-                if (is_empty(intersection(widen(item.pixels), window))) continue;
+                // Each piece of a split tile looks at all its items, so this leaves at the first
+                // miss.
+                const auto& [x0, y0, x1, y1] = item.pixels;
+                if (x1 < window.x0 || x0 > window.x1 || y1 < window.y0 || y0 > window.y1) continue;
                 const std::uint64_t blended = (item.style & style::kBlended) != 0 ? 1 : 0;
                 const std::uint64_t distance = bits_of(1.0F) - bits_of(item.nearest);
                 order_.push_back(blended << 63 | distance << 32 | items_.size());
