@@ -139,9 +139,8 @@ RASTRUM_STAGE void start_base_color(const SceneData& scene, Surface<F>& surface,
                           finish_base_color(pending, surface);
                           const MapRecord& map = material.map(MapKind::base_color);
                           const TextureRecord& texture = scene.textures[map.texture];
-                          const TexCoord<F> uv = coordinates_for(scene, map, surface);
-                          plan_sample(texture, map.sampler, uv.u.value, uv.v.value,
-                                      level_of_detail(texture, uv), pending.plan);
+                          plan_sample(texture, map.sampler, coordinates_for(scene, map, surface),
+                                      pending.plan);
                           pending.texture = &texture;
                           pending.lanes = lanes;
                       });

@@ -71,18 +71,69 @@ struct Footprint {
     I across, down;
 };
 
+template <class I>
+struct MipLevel {
+    I start, width, height;
+    I to_next_blocks;  ///< About how far the texels of the next row of blocks are, in memory.
+};
+
+/// What the samples of one pixel share.
 template <class F>
-RASTRUM_STAGE Footprint<IntOf<F>> footprint_in(const TextureRecord& texture, F u, F v,
-                                               IntOf<F> level, MaskOf<F> nearest) {
+struct MipChoice {
+    MipLevel<IntOf<F>> finer, coarser;  ///< The second only where `blends`.
+    IntOf<F> blend;
+    MaskOf<F> nearest;
+    bool blends;
+};
+
+template <class F>
+RASTRUM_STAGE MipLevel<IntOf<F>> mip_level(const TextureRecord& texture, IntOf<F> index,
+                                           const TexCoord<F>& at) {
     using I = IntOf<F>;
-    const I width = max(I(texture.width) >> level, I(1));
-    const Tap<I> x = tap_at(u, width, nearest);
-    const Tap<I> y = tap_at(v, max(I(texture.height) >> level, I(1)), nearest);
-    const I pitch = width + 2;
-    const I top = lookup(texture.level_start, level) + y.index * pitch + x.index;
-    const std::size_t stride = texture.format == TexelFormat::wide ? 2 : 1;
-    expect_words(texture.words, stride, top);
-    expect_words(texture.words, stride, top + pitch);
+    MipLevel<I> level{lookup(texture.level_start, index), max(I(texture.width) >> index, I(1)),
+                      max(I(texture.height) >> index, I(1)), I(0)};
+    if constexpr (!std::same_as<F, float>) {
+        constexpr float kRowsAhead = 6;  // One block and a half.
+        const auto texels = [](const Varying<F>& coordinate, I size) {
+            return round_to_int(coordinate.per_y * kRowsAhead * to_float(size));
+        };
+        level.to_next_blocks =
+            texels(at.u, level.width) + texels(at.v, level.height) * (level.width + 2);
+    }
+    return level;
+}
+
+template <class F>
+RASTRUM_STAGE MipChoice<F> choose_mips(const TextureRecord& texture, const Sampler& sampler,
+                                       const TexCoord<F>& at, F detail) {
+    using I = IntOf<F>;
+    MipChoice<F> mips{};
+    mips.nearest = select(detail > F(0.0F), I(std::int32_t{sampler.minify == Filter::nearest}),
+                          I(std::int32_t{sampler.magnify == Filter::nearest})) != I(0);
+    const std::int32_t last_level = sampler.mip == MipFilter::none ? 0 : texture.levels - 1;
+    F level = clamp(detail, F(0.0F), F(to_float(last_level)));
+    if (sampler.mip == MipFilter::nearest) level = floor(level + 0.5F);
+    const F finer = floor(level);
+    mips.blend = weight_of(level - finer);
+    mips.blends = any(mips.blend != I(0));
+    mips.finer = mip_level(texture, round_to_int(finer), at);
+    if (mips.blends)
+        mips.coarser = mip_level(texture, min(round_to_int(finer) + 1, I(last_level)), at);
+    return mips;
+}
+
+/// A vector mostly waits for texels, so this also asks the cache for those that the blocks below
+/// will need.
+template <class F>
+RASTRUM_STAGE Footprint<IntOf<F>> footprint_in(const TextureRecord& texture,
+                                               const MipLevel<IntOf<F>>& level, F u, F v,
+                                               MaskOf<F> nearest) {
+    using I = IntOf<F>;
+    const Tap<I> x = tap_at(u, level.width, nearest), y = tap_at(v, level.height, nearest);
+    const I pitch = level.width + 2;
+    const I top = level.start + y.index * pitch + x.index;
+    expect_words(texture.words, texture.format == TexelFormat::wide ? 2 : 1,
+                 top + level.to_next_blocks);
     return {top, top + pitch, x.weight, y.weight};
 }
 
@@ -95,25 +146,21 @@ struct TexturePlan {
 };
 
 template <class F>
-RASTRUM_STAGE void plan_sample(const TextureRecord& texture, const Sampler& sampler, F u, F v,
-                               F detail, TexturePlan<IntOf<F>>& plan) {
-    using I = IntOf<F>;
+RASTRUM_STAGE void plan_sample(const TextureRecord& texture, const Sampler& sampler,
+                               const MipChoice<F>& mips, F u, F v, TexturePlan<IntOf<F>>& plan) {
     u = wrap(u, sampler.wrap_u);
     v = wrap(v, sampler.wrap_v);
-    const MaskOf<F> nearest =
-        select(detail > F(0.0F), I(std::int32_t{sampler.minify == Filter::nearest}),
-               I(std::int32_t{sampler.magnify == Filter::nearest})) != I(0);
+    plan.blend = mips.blend;
+    plan.finer = footprint_in(texture, mips.finer, u, v, mips.nearest);
+    if (mips.blends) plan.coarser = footprint_in(texture, mips.coarser, u, v, mips.nearest);
+}
 
-    const std::int32_t last_level = sampler.mip == MipFilter::none ? 0 : texture.levels - 1;
-    F level = clamp(detail, F(0.0F), F(to_float(last_level)));
-    if (sampler.mip == MipFilter::nearest) level = floor(level + 0.5F);
-    const F finer = floor(level);
-    plan.blend = weight_of(level - finer);
-    plan.finer = footprint_in(texture, u, v, round_to_int(finer), nearest);
-    if (any(plan.blend != I(0))) {
-        plan.coarser =
-            footprint_in(texture, u, v, min(round_to_int(finer) + 1, I(last_level)), nearest);
-    }
+/// One trilinear sample.
+template <class F>
+RASTRUM_STAGE void plan_sample(const TextureRecord& texture, const Sampler& sampler,
+                               const TexCoord<F>& at, TexturePlan<IntOf<F>>& plan) {
+    plan_sample(texture, sampler, choose_mips(texture, sampler, at, level_of_detail(texture, at)),
+                at.u.value, at.v.value, plan);
 }
 
 template <class I>
@@ -141,7 +188,7 @@ template <class F>
 RASTRUM_STAGE Vector4<F> sample_texture(const TextureRecord& texture, const Sampler& sampler,
                                         const TexCoord<F>& at) {
     TexturePlan<IntOf<F>> plan{};
-    plan_sample(texture, sampler, at.u.value, at.v.value, level_of_detail(texture, at), plan);
+    plan_sample(texture, sampler, at, plan);
     return read_sample<F>(texture, plan);
 }
 
@@ -165,21 +212,13 @@ RASTRUM_LARGE_STAGE Vector4<F> sample_anisotropic(const TextureRecord& texture, 
     const F along_u = select(across > down, at.u.per_x, at.u.per_y),
             along_v = select(across > down, at.v.per_x, at.v.per_y);
 
-    if constexpr (!std::same_as<F, float>) {
-        // A vector mostly waits for texels. Planning the sample two blocks along its row has the
-        // cache fetch those in the meantime.
-        constexpr float kPixelsAhead = 8;
-        TexturePlan<IntOf<F>> unread{};
-        plan_sample(texture, sampler, fma(at.u.per_x, F(kPixelsAhead), at.u.value),
-                    fma(at.v.per_x, F(kPixelsAhead), at.v.value), detail, unread);
-    }
-
+    const MipChoice<F> mips = choose_mips(texture, sampler, at, detail);
     Vector4<F> sum = broadcast<F>(Vector4<float>{0, 0, 0, 0});
     for (int tap = 0; any(F(to_float(tap)) < taps); ++tap) {
         const F offset = fma(F(to_float(tap) + 0.5F), share, F(-0.5F));
         TexturePlan<IntOf<F>> plan{};
-        plan_sample(texture, sampler, fma(along_u, offset, at.u.value),
-                    fma(along_v, offset, at.v.value), detail, plan);
+        plan_sample(texture, sampler, mips, fma(along_u, offset, at.u.value),
+                    fma(along_v, offset, at.v.value), plan);
         sum = select(F(to_float(tap)) < taps, sum + read_sample<F>(texture, plan), sum);
     }
     return sum * share;

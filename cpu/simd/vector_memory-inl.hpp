@@ -132,13 +132,14 @@ RASTRUM_STAGE std::array<Ints, Count> fetch_words(const std::int32_t* words, Int
     }
 }
 
-/// Lanes are neighbours in a block, so one from each of its rows meets most cache lines.
+/// Lanes are neighbours in a block, so its corners and a diagonal meet most cache lines. The
+/// indices may be out of range.
 RASTRUM_STAGE void expect_words(const std::int32_t* words, std::size_t stride, Ints index) {
     alignas(64) std::array<std::uint32_t, kLanes> offsets;
     store(index, reinterpret_cast<std::int32_t*>(offsets.data()));
     asm("" : "+m"(offsets));
     RASTRUM_UNROLL
-    for (const int lane : {0, 6, 9, 15}) {
+    for (const int lane : {0, 3, 5, 10, 12, 15}) {
         if (lane < kLanes) __builtin_prefetch(words + stride * offsets[lane % kLanes]);
     }
 }

@@ -39,7 +39,8 @@ Import::Import(const ModelRequest& request, Scene& scene)
 void Import::draw(NodeId node, Drawable drawable) {
     if (scene_.mesh(drawable.mesh).primitive_count() == 0) return;
     scene_.add_drawable(node, drawable);
-    draws_anything_ = draws_anything_ || has_extent(scene_.mesh(drawable.mesh));
+    if (!draws_anything_ && examined_meshes_.insert(drawable.mesh).second)
+        draws_anything_ = has_extent(scene_.mesh(drawable.mesh));
 }
 
 void Import::draw(NodeId node, Mesh mesh, const Material& material) {

@@ -78,6 +78,7 @@ private:
     Bytes file_;
     NodeId top_{};
     bool draws_anything_ = false;
+    std::set<MeshId> examined_meshes_;
     FileFinder finder_;
     std::set<std::string> causes_;
     std::set<std::pair<std::string, std::string>> mentioned_;

@@ -79,8 +79,12 @@ TEST_CASE("a JPEG of inks has its colour, and one with bad Huffman codes ends no
     CHECK_CONTAINS(error_of("image", "\xFF" + damaged), "damaged JPEG");
 }
 
-TEST_CASE("a PNM of 16 bits is refused", "[findings]") {
+TEST_CASE("a PNM of 16 bits is refused, and one of 8 has its colours", "[findings]") {
     CHECK_CONTAINS(error_of("image", "P6 1 1 65535\naabbcc\n"), "a PNM of 16 bits");
+    CHECK_CONTAINS(error_of("image", "P63\n663\n633"), "truncated");
+    const ScratchFolder folder;
+    CHECK(load_image(folder.write("a.ppm", "P6 1 1 255\nabc")).at(0, 0) == Rgba8{97, 98, 99});
+    CHECK(load_image(folder.write("a.pgm", "P5 1 1 255\na")).at(0, 0) == Rgba8{97, 97, 97});
 }
 
 }  // namespace
