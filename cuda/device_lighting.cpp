@@ -11,7 +11,20 @@ void DeviceLighting::update(Device& device, std::span<const DrawCall> calls) {
     lights_.assign(device, lights);
 
     const FrameView& frame = calls.front().frame;
+    update_shadows(device, frame);
+    for (int kind = 0; kind < kImageKinds; ++kind) {
+        const Buffer<Quad<float>>& texels = frame.images[kind];
+        if (texels.empty() || texels.data() == uploaded_[kind].data()) continue;
+        uploaded_[kind] = {};
+        images_[kind].assign(device, texels);
+        uploaded_[kind] = texels;
+    }
+}
 
+/// The bands and batches of a frame share its maps.
+void DeviceLighting::update_shadows(Device& device, const FrameView& frame) {
+    if (frame.shadows.data() == uploaded_shadows_.data()) return;
+    uploaded_shadows_ = {};
     std::size_t total = 0;
     for (const Buffer<float>& depths : frame.shadow_depths) total += depths.size();
     float* next = shadow_depths_.reserve(device, total);
@@ -24,14 +37,7 @@ void DeviceLighting::update(Device& device, std::span<const DrawCall> calls) {
         next += depths.size();
     }
     shadows_.assign(device, shadows);
-
-    for (int kind = 0; kind < kImageKinds; ++kind) {
-        const Buffer<Quad<float>>& texels = frame.images[kind];
-        if (texels.empty() || texels.data() == uploaded_[kind].data()) continue;
-        uploaded_[kind] = {};
-        images_[kind].assign(device, texels);
-        uploaded_[kind] = texels;
-    }
+    uploaded_shadows_ = frame.shadows;
 }
 
 void DeviceLighting::redirect(Lighting& lighting, std::size_t view) const {

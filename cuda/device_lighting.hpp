@@ -18,12 +18,15 @@ public:
     void redirect(Lighting& lighting, std::size_t view) const;
 
 private:
+    void update_shadows(Device& device, const FrameView& frame);
+
     DeviceArray<LightRecord> lights_;
     DeviceArray<ShadowRecord> shadows_;
     DeviceArray<float> shadow_depths_;
     std::array<DeviceArray<Quad<float>>, kImageKinds> images_;
-    /// What `images_` hold. Keeping them alive means that an equal address is an equal image.
+    /// What the device holds. Keeping it alive means that an equal address is an equal content.
     std::array<Buffer<Quad<float>>, kImageKinds> uploaded_;
+    Buffer<ShadowRecord> uploaded_shadows_;
 };
 
 }  // namespace rastrum::RASTRUM_GPU

@@ -32,9 +32,13 @@ void check_pixel_count(Size size, std::size_t pixel_count) {
     }
 }
 
+bool is_opaque(const Image& image) {
+    return std::ranges::all_of(image.pixels, [](Rgba8 pixel) { return pixel.a == 255; });
+}
+
 std::string encode_jpeg(const Image& image) {
     check_pixel_count(image.size, image.pixels.size());
-    if (std::ranges::any_of(image.pixels, [](Rgba8 pixel) { return pixel.a != 255; })) {
+    if (!is_opaque(image)) {
         throw InputError("JPEG cannot hold a transparent picture; use .png, .webp or .exr");
     }
     // A render's edges are sharper than a photograph's, so colour keeps its full resolution.

@@ -19,6 +19,8 @@ inline constexpr std::size_t kMostFastPngPixels = INT_MAX / 4 - (1 << 20);
 std::unique_ptr<std::uint8_t[]> without_alpha(std::span<const Rgba8> pixels);
 
 /// Refuses an image that is not wholly opaque.
+bool is_opaque(const Image& image);
+
 std::string encode_jpeg(const Image& image);
 /// Lossless.
 std::string encode_webp(const Image& image);

@@ -15,6 +15,7 @@
 
 #include <rastrum/error.hpp>
 
+#include "common/image/encoders.hpp"
 #include "common/image/movie.hpp"
 #include "common/support/temporary_file.hpp"
 #include "common/support/whole_file.hpp"
@@ -63,7 +64,7 @@ public:
     }
 
     void add(const Image& picture) override {
-        if (std::ranges::any_of(picture.pixels, [](Rgba8 pixel) { return pixel.a != 255; })) {
+        if (!is_opaque(picture)) {
             throw InputError("MP4 cannot hold a transparent picture; use .gif or numbered images");
         }
         std::span<const std::byte> bytes = std::as_bytes(std::span(picture.pixels));

@@ -9,6 +9,7 @@
 
 #include <rastrum/error.hpp>
 
+#include "common/math/spiral.hpp"
 #include "common/stages/brdf-inl.hpp"
 #include "common/stages/environment-inl.hpp"
 
@@ -26,9 +27,8 @@ std::vector<Direction> spiral(int count, CosineAt cosine_at) {
     for (int index = 0; index < count; ++index) {
         const float cosine = cosine_at((to_float(index) + 0.5F) / to_float(count));
         const float sine = sqrt(max(1 - cosine * cosine, 0.0F));
-        const double turn = index * 2 * std::numbers::pi * std::numbers::phi;
-        points.push_back({sine * static_cast<float>(std::cos(turn)),
-                          sine * static_cast<float>(std::sin(turn)), cosine});
+        const auto [x, y] = spiral_direction(index);
+        points.push_back({sine * static_cast<float>(x), sine * static_cast<float>(y), cosine});
     }
     return points;
 }

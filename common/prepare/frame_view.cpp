@@ -12,6 +12,7 @@
 #include <rastrum/error.hpp>
 
 #include "common/math/narrow.hpp"
+#include "common/prepare/mip_chain.hpp"
 #include "common/support/refusals.hpp"
 
 namespace rastrum {
@@ -144,9 +145,7 @@ void apply_look(const Presentation& presentation, const RenderOptions& options, 
 Vector4<float> premultiplied(Rgba8 color, Encoding encoding) {
     const double alpha = color.a / 255.0;
     const auto channel = [&](std::uint8_t code) {
-        const double value = code / 255.0;
-        return static_cast<float>(alpha *
-                                  (encoding == Encoding::srgb ? linear_from_srgb(value) : value));
+        return static_cast<float>(alpha * linear_of_code(code, encoding));
     };
     return {channel(color.r), channel(color.g), channel(color.b), static_cast<float>(alpha)};
 }

@@ -23,8 +23,7 @@ public:
 
     explicit Codec(Encoding encoding) {
         for (int code = 0; code < 256; ++code) {
-            const double value =
-                encoding == Encoding::srgb ? linear_from_srgb(code / 255.0) : code / 255.0;
+            const double value = linear_of_code(code, encoding);
             alphas_[code] = static_cast<std::int16_t>(std::lround(code * (kTexelOne / 255.0)));
             const double stored = Format == TexelFormat::roots ? std::sqrt(value) : value;
             const auto field = static_cast<std::int32_t>(

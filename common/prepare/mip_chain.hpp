@@ -9,6 +9,10 @@
 
 namespace rastrum {
 
+inline double linear_of_code(int code, Encoding encoding) {
+    return encoding == Encoding::srgb ? linear_from_srgb(code / 255.0) : code / 255.0;
+}
+
 /// Everything, but for the image, that decides what a chain holds.
 struct MipFormat {
     Encoding encoding = Encoding::srgb;  ///< Of the image's colour. Alpha is always linear.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "common/math/spiral.hpp"
 #include "common/render/occlusion.hpp"
 #include "common/stages/arithmetic-inl.hpp"
 
@@ -36,10 +36,10 @@ public:
                     static_cast<float>(std::abs(aside.x - at.x))};
         });
         for (int index = 0; index < kTaps * kPatterns; ++index) {
-            const double radius = reach_pixels_ * (index + 0.5) / (kTaps * kPatterns) + 1,
-                         turn = index * 2 * std::numbers::pi * std::numbers::phi;
-            taps_[index] = {static_cast<int>(std::lround(radius * std::cos(turn))),
-                            static_cast<int>(std::lround(radius * std::sin(turn)))};
+            const double radius = reach_pixels_ * (index + 0.5) / (kTaps * kPatterns) + 1;
+            const auto [x, y] = spiral_direction(index);
+            taps_[index] = {static_cast<int>(std::lround(radius * x)),
+                            static_cast<int>(std::lround(radius * y))};
         }
     }
 

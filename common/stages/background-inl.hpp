@@ -1,7 +1,6 @@
 #pragma once
 
 #include "common/stages/environment-inl.hpp"
-#include "common/stages/lights-inl.hpp"
 #include "common/stages/tone_map-inl.hpp"
 
 RASTRUM_LANES_BEGIN

@@ -6,13 +6,6 @@
 /// What arrives at a surface from the scene's own lights.
 RASTRUM_LANES_BEGIN
 
-/// From the surface at a point of the view to the eye, of any length.
-template <class F>
-RASTRUM_STAGE Vector3<F> toward_eye(const View& view, const Ndc<F>& at) {
-    return fma(broadcast<F>(view.toward_eye[0]), at.x,
-               fma(broadcast<F>(view.toward_eye[1]), at.y, broadcast<F>(view.toward_eye[2])));
-}
-
 template <class F>
 struct IncidentLight {
     Vector3<F> direction;  ///< Toward the light, of unit length.

@@ -59,4 +59,11 @@ RASTRUM_STAGE auto is_empty(const PixelRect<I>& rect) {
     return rect.x0 > rect.x1 || rect.y0 > rect.y1;
 }
 
+/// From the surface at a point of the view to the eye, of any length.
+template <class F>
+RASTRUM_STAGE Vector3<F> toward_eye(const View& view, const Ndc<F>& at) {
+    return fma(broadcast<F>(view.toward_eye[0]), at.x,
+               fma(broadcast<F>(view.toward_eye[1]), at.y, broadcast<F>(view.toward_eye[2])));
+}
+
 RASTRUM_LANES_END

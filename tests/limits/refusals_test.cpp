@@ -46,6 +46,12 @@ TEST_CASE("a file past the largest size is refused unread", "[limits]") {
     check_refused(place, "m.obj", "cannot read");
 }
 
+TEST_CASE("a mesh with no area is examined once, however many nodes hold it", "[limits]") {
+    const std::string nodes = repeated(20'000, R"({"mesh": 0})", ",");
+    check_text_refused("m.gltf", gltf_with(mesh_of(1, 1) + R"(, "nodes": [)" + nodes + "]"),
+                       "nothing to draw");
+}
+
 TEST_CASE("a count larger than its file is refused", "[limits]") {
     check_text_refused("m.stl", std::string(80, '\0') + "\xff\xff\xff\xff", "truncated");
     check_text_refused("m.off", "OFF\n4000000000 4000000000 0\n", "does not fit");

@@ -139,14 +139,6 @@ TEST_CASE("ten times the parts cost about ten times as much", "[.][scaling]") {
                                i + 1 < n ? std::to_string(i + 1) : "");
         });
     });
-    check_linear("glTF nodes of a large mesh with no area", "m.gltf", 5'000, [](int n) {
-        return fmt::format(R"({{"asset": {{"version": "2.0"}}, "nodes": [{}, {{"mesh": 1}}],
-            "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}},
-                       {{"primitives": [{{"attributes": {{"POSITION": 1}}, "mode": 0}}]}}],
-            "accessors": [{{"type": "VEC3", "componentType": 5126, "count": {}}},
-                          {{"type": "VEC3", "componentType": 5126, "count": 1}}]}})",
-                           repeated(n, R"({"mesh": 0})", ","), 3 * n);
-    });
     check_linear("Lua nodes", "m.lua", 5'000, [](int n) {
         return fmt::format(R"(local r = rastrum for i = 1, {} do
             r.scene:add(r.node{{r.plane(), position = {{i % 500, i // 500}}}}) end)",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/image/encoders.hpp"
 #include "common/support/parallel.hpp"
 
 namespace rastrum {
@@ -28,7 +29,7 @@ Rgba8 stretched(const Image& image, Size size, int column, int row) {
 }
 
 Image with_opacity(const Image& color, const Image& opacity, Size size) {
-    const bool has_alpha = std::ranges::any_of(opacity.pixels, [](Rgba8 p) { return p.a != 255; });
+    const bool has_alpha = !is_opaque(opacity);
     Image merged{size, Buffer<Rgba8>(size.pixel_count())};
     each_row(size, [&](int row) {
         for (int column = 0; column < size.width; ++column) {
