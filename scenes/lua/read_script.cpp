@@ -1,6 +1,7 @@
 #include "scenes/lua/read_script.hpp"
 
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include <rastrum/scene_queries.hpp>
@@ -64,6 +65,7 @@ public:
         const std::lock_guard lock(shared_->mutex);
         // Loading posed it so, and a script that counts its frames must not see this one twice.
         if (seconds == 0 && scene.revisions() == built_) return;
+        built_.reset();
         if (generation_ != shared_->generation) {
             throw InputError(script_->path +
                              ": the script has since added to another copy of this "
@@ -103,7 +105,7 @@ private:
 
     std::shared_ptr<Script> script_;
     std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
-    Revisions built_;
+    std::optional<Revisions> built_;  ///< Until this copy is posed.
     std::uint64_t generation_ = 0;
 };
 

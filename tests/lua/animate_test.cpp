@@ -40,10 +40,11 @@ TEST_CASE_METHOD(Scripts, "an error in one frame leaves the scene ready for the 
 }
 
 TEST_CASE_METHOD(Scripts, "a function of time sees the first frame once", "[lua]") {
-    Scene scene = run("r.animate(function(t) print(t) r.draw(r.box()) end)");
+    Scene scene = run("r.animate(function(t) print(t) end) r.draw(r.box())");
     scene.pose(0, 0);
     scene.pose(0, 1);
-    CHECK(printed == "0.0\n1.0\n");
+    scene.pose(0, 0);
+    CHECK(printed == "0.0\n1.0\n0.0\n");
 }
 
 TEST_CASE_METHOD(Scripts, "shapes that change with time do not pile up", "[lua]") {
