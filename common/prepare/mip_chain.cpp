@@ -175,9 +175,8 @@ MipChain build_chain(const Image& image, const MipFormat& format) {
         record.level_start[index] = static_cast<std::int32_t>(total + width + 3);
         total += Size{width + 2, height + 2}.pixel_count();
     }
-    constexpr std::size_t kSpareWords = 2;  // Vectors read four words where they need two.
-    const auto words = uninitialized_buffer<std::int32_t>(
-        total * sizeof(Stored) / sizeof(std::int32_t) + kSpareWords);
+    const auto words =
+        uninitialized_buffer<std::int32_t>(total * sizeof(Stored) / sizeof(std::int32_t));
     record.words = words.data();
 
     const auto level = [&](int index) {

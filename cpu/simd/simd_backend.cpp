@@ -81,8 +81,7 @@ private:
         for (const auto& worker : workers_) {
             if (worker) reset(*worker);
         }
-        // Vectors read two owners where they need one.
-        reserve_scratch(slot_owners_, call.batch.slot_end() + 1);
+        reserve_scratch(slot_owners_, call.batch.slot_end());
         return {
             call,
             call.frame.view,

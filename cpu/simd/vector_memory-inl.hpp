@@ -58,32 +58,64 @@ RASTRUM_STAGE Vector4<Ints> transpose(Ints a, Ints b, Ints c, Ints d) {
             hn::BitCast(kIntTag, hn::InterleaveUpper(kPairs, ab_high, cd_high))};
 }
 
-/// The quads of lanes `lane`, `lane + 4` and so on, side by side.
-template <class Unit>
-RASTRUM_STAGE Ints load_quads(const Unit* base, const std::uint32_t* offsets, int lane) {
-    const auto quad = [&](int index) {
-        return _mm_loadu_si128(reinterpret_cast<const __m128i*>(base + offsets[lane + 4 * index]));
-    };
+/// The even and the odd words of each 16 bytes of `left`, and then of `right`.
+RASTRUM_STAGE std::array<Ints, 2> deinterleave(Ints left, Ints right) {
+    constexpr int kEven = 0b10'00'10'00, kOdd = 0b11'01'11'01;
+    using Raw = decltype(Floats::raw);
+    const auto a = from_bits(left).raw.raw, b = from_bits(right).raw.raw;
 #if HWY_TARGET == HWY_AVX3
-    const __m512i two = _mm512_inserti32x4(_mm512_castsi128_si512(quad(0)), quad(1), 1);
-    return decltype(Ints::raw){_mm512_inserti32x4(_mm512_inserti32x4(two, quad(2), 2), quad(3), 3)};
+    return {bits_of(Raw{_mm512_shuffle_ps(a, b, kEven)}),
+            bits_of(Raw{_mm512_shuffle_ps(a, b, kOdd)})};
 #else
-    return decltype(Ints::raw){
-        _mm256_inserti128_si256(_mm256_castsi128_si256(quad(0)), quad(1), 1)};
+    return {bits_of(Raw{_mm256_shuffle_ps(a, b, kEven)}),
+            bits_of(Raw{_mm256_shuffle_ps(a, b, kOdd)})};
 #endif
 }
 
-/// Four words for each lane, from unsigned offsets in `Unit`s. One load a lane and a transpose
-/// take less time than two hardware gathers.
+/// `quad(lane)`, `quad(lane + 4)` and so on, side by side.
+template <class LoadQuad>
+RASTRUM_STAGE Ints join_quads(const LoadQuad& quad, int lane) {
+#if HWY_TARGET == HWY_AVX3
+    const __m512i two = _mm512_inserti32x4(_mm512_castsi128_si512(quad(lane)), quad(lane + 4), 1);
+    return decltype(Ints::raw){
+        _mm512_inserti32x4(_mm512_inserti32x4(two, quad(lane + 8), 2), quad(lane + 12), 3)};
+#else
+    return decltype(Ints::raw){
+        _mm256_inserti128_si256(_mm256_castsi128_si256(quad(lane)), quad(lane + 4), 1)};
+#endif
+}
+
+/// Unsigned offsets, kept in memory: extracting each from its register is slower than loading it.
+struct alignas(64) LaneOffsets {
+    RASTRUM_STAGE explicit LaneOffsets(Ints offset) {
+        store(offset, reinterpret_cast<std::int32_t*>(lanes.data()));
+        asm("" : "+m"(lanes));
+    }
+    std::array<std::uint32_t, kLanes> lanes;
+};
+
+/// Four words for each lane, from offsets in `Unit`s. One load a lane and a transpose take less
+/// time than two hardware gathers.
 template <class Unit = std::uint64_t>
 RASTRUM_STAGE Vector4<Ints> gather_quads(const void* first, Ints offset) {
-    const auto* base = static_cast<const Unit*>(first);
-    alignas(64) std::array<std::uint32_t, kLanes> offsets;
-    store(offset, reinterpret_cast<std::int32_t*>(offsets.data()));
-    // Keeps the offsets in memory: extracting each from the register is slower than loading it.
-    asm("" : "+m"(offsets));
-    return transpose(load_quads(base, offsets.data(), 0), load_quads(base, offsets.data(), 1),
-                     load_quads(base, offsets.data(), 2), load_quads(base, offsets.data(), 3));
+    const LaneOffsets offsets(offset);
+    const auto quad = [&](int lane) {
+        return _mm_loadu_si128(reinterpret_cast<const __m128i*>(static_cast<const Unit*>(first) +
+                                                                offsets.lanes[lane]));
+    };
+    return transpose(join_quads(quad, 0), join_quads(quad, 1), join_quads(quad, 2),
+                     join_quads(quad, 3));
+}
+
+/// The same for two words. It reads no more, since another thread may be writing the next.
+template <class Unit>
+RASTRUM_STAGE std::array<Ints, 2> gather_pairs(const void* first, Ints offset) {
+    const LaneOffsets offsets(offset);
+    const auto pair = [&](int lane) {
+        return _mm_loadu_si64(static_cast<const Unit*>(first) + offsets.lanes[lane]);
+    };
+    const auto quad = [&](int lane) { return _mm_unpacklo_epi64(pair(lane), pair(lane + 1)); };
+    return deinterleave(join_quads(quad, 0), join_quads(quad, 2));
 }
 
 template <class L, class Item, class T>
@@ -121,13 +153,13 @@ RASTRUM_STAGE Ints lookup_64(const std::int32_t* table, Ints index) {
 }
 #endif
 
-/// It reads four words whatever the count.
 template <int Count, int Stride>
 RASTRUM_STAGE std::array<Ints, Count> fetch_words(const std::int32_t* words, Ints index) {
-    const auto [x, y, z, w] = gather_quads<std::array<std::int32_t, Stride>>(words, index);
+    using Unit = std::array<std::int32_t, Stride>;
     if constexpr (Count == 2) {
-        return {x, y};
+        return gather_pairs<Unit>(words, index);
     } else {
+        const auto [x, y, z, w] = gather_quads<Unit>(words, index);
         return {x, y, z, w};
     }
 }
@@ -135,12 +167,10 @@ RASTRUM_STAGE std::array<Ints, Count> fetch_words(const std::int32_t* words, Int
 /// Lanes are neighbours in a block, so its corners and a diagonal meet most cache lines. The
 /// indices may be out of range.
 RASTRUM_STAGE void expect_words(const std::int32_t* words, std::size_t stride, Ints index) {
-    alignas(64) std::array<std::uint32_t, kLanes> offsets;
-    store(index, reinterpret_cast<std::int32_t*>(offsets.data()));
-    asm("" : "+m"(offsets));
+    const LaneOffsets offsets(index);
     RASTRUM_UNROLL
     for (const int lane : {0, 3, 5, 10, 12, 15}) {
-        if (lane < kLanes) __builtin_prefetch(words + stride * offsets[lane % kLanes]);
+        if (lane < kLanes) __builtin_prefetch(words + stride * offsets.lanes[lane % kLanes]);
     }
 }
 
@@ -224,17 +254,9 @@ struct KeyLanes {
 };
 
 RASTRUM_STAGE KeyLanes load_keys(const Key* block, int first_pixel) {
-    const auto* words = reinterpret_cast<const float*>(block + first_pixel / 2);
-    const auto left = load(words).raw.raw, right = load(words + 16).raw.raw;
-    constexpr int kOdd = 0b11'01'11'01, kEven = 0b10'00'10'00;
-    using Raw = decltype(Floats::raw);
-#if HWY_TARGET == HWY_AVX3
-    return {Raw{_mm512_shuffle_ps(left, right, kOdd)},
-            bits_of(Raw{_mm512_shuffle_ps(left, right, kEven)})};
-#else
-    return {Raw{_mm256_shuffle_ps(left, right, kOdd)},
-            bits_of(Raw{_mm256_shuffle_ps(left, right, kEven)})};
-#endif
+    const auto* words = reinterpret_cast<const std::int32_t*>(block + first_pixel / 2);
+    const auto [id, depth] = deinterleave(load(words), load(words + 16));
+    return {from_bits(depth), id};
 }
 
 RASTRUM_STAGE void store_pixels(Ints pixels, int first_pixel, std::int32_t* block, int pitch) {
