@@ -123,7 +123,7 @@ TEST_CASE_METHOD(Collection, "--skip-existing writes only what is missing", "[cl
 }
 
 #ifndef __SANITIZE_ADDRESS__  // It holds back memory that is freed.
-TEST_CASE_METHOD(Collection, "memory stays flat over 10,000 frames", "[cli]") {
+TEST_CASE_METHOD(Collection, "memory stays flat over 10,000 frames", "[cli][memory]") {
     const std::string job =
         "square.obj --size 32x32 --backend cpu -o 'out/{frame}.png' --turntable ";
     const long few = peak_kilobytes(job + "1000");
@@ -131,7 +131,7 @@ TEST_CASE_METHOD(Collection, "memory stays flat over 10,000 frames", "[cli]") {
 }
 
 TEST_CASE_METHOD(Collection, "a poster has the frame's pixels, and is never whole in memory",
-                 "[cli]") {
+                 "[cli][memory]") {
     const Size size{32768, 1030};
     const long peak = peak_kilobytes(
         "square.obj --size 32768x1030 --samples 1 --shading phong "
@@ -143,7 +143,8 @@ TEST_CASE_METHOD(Collection, "a poster has the frame's pixels, and is never whol
            Renderer().render(scene, auto_camera(scene, size), options).color));
 }
 
-TEST_CASE_METHOD(Collection, "a poster that memory cannot hold is refused at once", "[cli]") {
+TEST_CASE_METHOD(Collection, "a poster that memory cannot hold is refused at once",
+                 "[cli][memory]") {
     const Outcome outcome =
         shell("ulimit -d 2000000; $rastrum square.obj --size 32768x32768 -o a.exr");
     CHECK(outcome.status == 2);

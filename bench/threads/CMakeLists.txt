@@ -1,0 +1,3 @@
+add_executable(threads_bench main.cpp)
+rastrum_configure(threads_bench)
+target_link_libraries(threads_bench PRIVATE rastrum_bench)
