@@ -139,7 +139,7 @@ Action define_bench(CLI::App& command) {
         ->check(CLI::Range(1, 1000000));
     command
         .add_option("--budget", arguments->race.budget_seconds,
-                    "Seconds after which a backend stops early [3]")
+                    "Seconds that each backend may take [3]")
         ->check(CLI::PositiveNumber);
     command
         .add_option("--scale", arguments->scale, "Multiplies the size of the suite's scenes [1]")

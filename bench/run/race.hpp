@@ -13,7 +13,7 @@ struct RaceSettings {
     RendererOptions renderer;
     int frames = 30;
     int views = 1;  ///< In a frame. They stand round the scene's up axis.
-    /// A contender stops early once its frames have taken this long.
+    /// A contender draws fewer frames where they would take longer than this.
     double budget_seconds = 3;
 };
 
