@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <exception>
 
 #include <CLI/CLI.hpp>
 
@@ -77,8 +78,8 @@ std::vector<bench::Sweep> sweep(const Arguments& arguments) {
     return bench::run_sweeps(race, arguments.scale);
 }
 
-std::vector<bench::Result> race_scenes(const Arguments& arguments, const CLI::App& command) {
-    std::vector<bench::Result> results;
+void race_scenes(const Arguments& arguments, const CLI::App& command,
+                 std::vector<bench::Result>& results) {
     for (const std::string& name : arguments.scenes) {
         const auto start = std::chrono::steady_clock::now();
         const Shot shot = make_shot(name, arguments, command);
@@ -95,9 +96,21 @@ std::vector<bench::Result> race_scenes(const Arguments& arguments, const CLI::Ap
         }
         print((results.empty() ? bench::table_heading() : "") + bench::table_rows(rows));
         results.insert(results.end(), rows.begin(), rows.end());
-        // After each scene, so that one that fails does not lose the others.
-        if (!arguments.json.empty()) save_bytes(bench::results_as_json(results), arguments.json);
     }
+}
+
+/// The JSON keeps the results of the scenes before one that fails.
+std::vector<bench::Result> race_and_save(const Arguments& arguments, const CLI::App& command) {
+    std::vector<bench::Result> results;
+    std::exception_ptr failure;
+    try {
+        race_scenes(arguments, command, results);
+    } catch (const std::exception&) {
+        failure = std::current_exception();
+    }
+    if (!arguments.json.empty() && !results.empty())
+        save_bytes(bench::results_as_json(results), arguments.json);
+    if (failure) std::rethrow_exception(failure);
     return results;
 }
 
@@ -119,7 +132,7 @@ Status run_bench(Arguments arguments, const CLI::App& command) {
     const bench::MachineLimits limits =
         arguments.report.empty() ? bench::MachineLimits{}
                                  : bench::measure_machine(arguments.race.renderer.device);
-    const std::vector<bench::Result> results = race_scenes(arguments, command);
+    const std::vector<bench::Result> results = race_and_save(arguments, command);
     if (!arguments.report.empty())
         save_bytes(bench::report_page(limits, sweep(arguments), results), arguments.report);
 

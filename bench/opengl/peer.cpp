@@ -128,7 +128,7 @@ private:
     std::set<GLuint> programs_;
     GLuint target_ = 0, resolved_ = 0;
     Size size_;
-    std::vector<Frame> frames_;  ///< Each frame overwrites it, which spares the peer an allocation.
+    std::vector<Frame> frames_;  ///< Reused, which spares the peer an allocation.
 };
 
 }  // namespace
