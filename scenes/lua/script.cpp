@@ -56,7 +56,7 @@ void Script::pose(double seconds) {
 }
 
 void Script::replace_mesh(MeshId id, Mesh mesh) {
-    footprint();
+    count_new_meshes();
     mesh_bytes_ = mesh_bytes_ - bytes_of(scene.mesh(id)) + bytes_of(mesh);
     scene.set_mesh(id, std::move(mesh));
     ++replaced_meshes_;
@@ -121,10 +121,14 @@ void Script::deliver_messages() {
     }
 }
 
-std::size_t Script::footprint() {
+void Script::count_new_meshes() {
     while (counted_meshes_ < scene.mesh_count()) {
         mesh_bytes_ += bytes_of(scene.mesh(static_cast<MeshId>(counted_meshes_++)));
     }
+}
+
+std::size_t Script::footprint() {
+    count_new_meshes();
     return charged_bytes_ + mesh_bytes_ + scene.nodes().size() * kNodeBytes +
            scene.materials().size() * 3 * sizeof(Material);
 }

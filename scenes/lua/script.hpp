@@ -76,6 +76,7 @@ private:
         bool is_warning;
     };
 
+    void count_new_meshes();
     std::size_t footprint();
 
     std::vector<int> animators_;

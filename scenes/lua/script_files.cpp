@@ -38,13 +38,16 @@ bool ScriptFiles::may_open(const fs::path& path) const {
     return is_under(real, parent_) || is_under(real, working_directory_);
 }
 
+FileFinder ScriptFiles::finder() const {
+    return FileFinder([this](const fs::path& path) { return may_open(path); });
+}
+
 fs::path ScriptFiles::find(const std::string& name) const {
-    return FileFinder([this](const fs::path& path) { return may_open(path); })
-        .find_exact(name, folders_);
+    return finder().find_exact(name, folders_);
 }
 
 fs::path ScriptFiles::find_asset(const std::string& name) const {
-    return FileFinder([this](const fs::path& path) { return may_open(path); }).find(name, folders_);
+    return finder().find(name, folders_);
 }
 
 bool ScriptFiles::exists(const std::string& name) const {

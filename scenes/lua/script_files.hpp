@@ -26,6 +26,8 @@ public:
     std::string checked_output(const std::string& name) const;
 
 private:
+    FileFinder finder() const;
+
     std::vector<std::filesystem::path> folders_;
     std::filesystem::path parent_, working_directory_;
 };
