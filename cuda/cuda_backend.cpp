@@ -6,6 +6,7 @@
 
 #include "common/support/parallel.hpp"
 #include "cuda/device_batch.hpp"
+#include "cuda/device_hierarchy.hpp"
 #include "cuda/device_lighting.hpp"
 #include "cuda/device_scene.hpp"
 #include "cuda/device_targets.hpp"
@@ -19,6 +20,11 @@ constexpr std::uint32_t kQueueEntriesPerMultiprocessor = 16384;
 /// With fewer clusters than this, the extra launches cost more than the waves save.
 constexpr std::uint32_t kLeastSlotsPerMultiprocessor = 1024;
 
+/// At 14 ns an instance on 16 cores, the host would take as long as ten launches.
+constexpr std::uint32_t kLeastComposedInstances = 4096;
+/// Each thread composes its whole path, where the host shares the work along it.
+constexpr std::size_t kMostComposedDepth = 32;
+
 /// The counts of the four queues, and then the total of the fragment lists.
 constexpr std::size_t kQueueCounters = 4, kCounters = 5;
 
@@ -26,6 +32,7 @@ using Calls = std::span<const DrawCall>;
 
 /// What draws need on the device besides the scene. It grows to fit the largest.
 struct Scratch {
+    DeviceHierarchy hierarchy;
     DeviceBatch batch;
     DeviceLighting lighting;
     DeviceTargets targets;
@@ -58,17 +65,14 @@ public:
                   ? tuning.fragment_capacity
                   : std::min<std::size_t>(device_.memory_bytes() / 8 / sizeof(BlendedFragment),
                                           INT32_MAX)),
+          composes_from_(tuning.gpu_composes_from != 0 ? tuning.gpu_composes_from
+                                                       : kLeastComposedInstances),
           occlusion_culling_(tuning.occlusion_culling),
           graphs_(tuning.graphs) {}
 
     void upload(const PreparedScene& scene) override {
         device_.activate();
-        try {
-            scene_.update(device_, scene);
-        } catch (const OutOfDeviceMemory&) {
-            release_memory();
-            scene_.update(device_, scene);
-        }
+        making_room([&] { scene_.update(device_, scene); });
     }
 
     void draw(const DrawCall& call) override { draw_calls({&call, 1}); }
@@ -82,7 +86,14 @@ public:
         }
     }
 
-    BatchPlanner::Progress early_upload() override { return scratch_.batch.early_upload(device_); }
+    bool composes(const PreparedHierarchy& hierarchy) const override {
+        return hierarchy.instance_count() >= composes_from_ &&
+               hierarchy.depth() <= kMostComposedDepth;
+    }
+
+    Buffer<float> allocate_shadow_map(std::size_t texels, MemoryPool& /*host_memory*/) override {
+        return making_room([&] { return shadow_maps_.take<float>(texels); });
+    }
 
     Allocator host_allocator() const override { return device_.pinned_allocator(); }
 
@@ -90,11 +101,28 @@ public:
         std::vector<StageTime> unused;
         device_.finish(unused);
         scratch_ = {};
+        shadow_maps_ = device_pool();
+        composes_from_ = UINT64_MAX;  // The hierarchy cannot be halved.
         queue_capacity_ = divide_up(queue_capacity_, 2U);
         fragment_capacity_ = divide_up(fragment_capacity_, std::size_t{2});
     }
 
 private:
+    MemoryPool device_pool() {
+        return MemoryPool([this](std::size_t bytes) { return device_.allocate(bytes); });
+    }
+
+    /// For what cannot be made smaller, and may fit once the scratch arrays are gone.
+    template <class Allocate>
+    std::invoke_result_t<Allocate> making_room(const Allocate& allocate) {
+        try {
+            return allocate();
+        } catch (const OutOfDeviceMemory&) {
+            release_memory();
+            return allocate();
+        }
+    }
+
     bool takes_waves(std::uint64_t slots) const {
         return occlusion_culling_ &&
                slots >= std::uint64_t{kLeastSlotsPerMultiprocessor} * device_.multiprocessors();
@@ -130,8 +158,20 @@ private:
         return scratch_.views.assign(device_, scratch_.staged_views);
     }
 
+    void fill_batch(Calls calls) {
+        const PreparedScene& scene = calls.front().scene;
+        if (composes(scene.hierarchy())) {
+            const HierarchyData hierarchy = scratch_.hierarchy.update(device_, scene);
+            device_.mark("upload");
+            scratch_.batch.compose(device_, calls, hierarchy);
+            device_.mark("compose");
+        } else {
+            scratch_.batch.upload(device_, calls, pinned_);
+        }
+    }
+
     DeviceDraw start(Calls calls) {
-        scratch_.batch.upload(device_, calls, pinned_);
+        fill_batch(calls);
         scratch_.lighting.update(device_, calls);
         const std::uint32_t slots = scratch_.batch.slot_end();
         DeviceDraw draw{shading_data(calls, 0), scratch_.batch.data(), slots};
@@ -244,9 +284,10 @@ private:
     }
 
     Device device_;
-    MemoryPool pinned_;
+    MemoryPool pinned_, shadow_maps_ = device_pool();
     std::uint32_t queue_capacity_;
     std::size_t fragment_capacity_;
+    std::uint64_t composes_from_;
     bool occlusion_culling_, graphs_;
     DeviceScene scene_;
     Scratch scratch_;

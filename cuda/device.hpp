@@ -46,6 +46,7 @@ public:
 
     void clear(void* target, std::size_t bytes);
     void upload(void* target, const void* source, HostRows shape);
+    /// The target may also be on the device.
     void download(void* target, const void* source, HostRows shape, Transfer transfer);
     void await_transfers();
 

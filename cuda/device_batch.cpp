@@ -1,29 +1,23 @@
 #include "cuda/device_batch.hpp"
 
 #include "common/support/parallel.hpp"
+#include "cuda/kernels/launches.hpp"
 
 namespace rastrum::RASTRUM_GPU {
 
-BatchPlanner::Progress DeviceBatch::early_upload(Device& device) {
-    sent_from_ = nullptr;
-    return [this, &device](const Batch& batch, std::size_t count) { send(device, batch, count); };
-}
-
-/// Copies those of the first `count` instances that the device does not have yet.
-void DeviceBatch::send(Device& device, const Batch& batch, std::size_t count) {
-    if (sent_from_ != batch.instances.data()) {
-        instances_.reserve(device, batch.instances.size());
-        sent_from_ = batch.instances.data();
-        sent_ = 0;
+void DeviceBatch::find_starts(std::span<const DrawCall> calls) {
+    starts_ = {{0, 0}};
+    for (const DrawCall& call : calls) {
+        const auto [instance, slot] = starts_.back();
+        starts_.push_back({instance + call.batch.count, slot + call.batch.slot_end - 1});
     }
-    if (count > sent_) instances_.update(device, batch.instances, sent_, count - sent_);
-    sent_ = count;
 }
 
 Batch DeviceBatch::join(std::span<const DrawCall> calls, MemoryPool& pinned) const {
     constexpr std::size_t kGrain = 64;
     const std::int32_t count = starts_.back().instance;
-    Batch joined{pinned.take<Instance>(count), pinned.take<std::uint32_t>(count + 1), {}, count};
+    Batch joined{.instances = pinned.take<Instance>(count),
+                 .first_slots = pinned.take<std::uint32_t>(count)};
     parallel_each(calls.size(), kGrain, [&](std::size_t view) {
         const Batch& batch = calls[view].batch;
         const auto [first, slots] = starts_[view];
@@ -33,23 +27,45 @@ Batch DeviceBatch::join(std::span<const DrawCall> calls, MemoryPool& pinned) con
             joined.first_slots[first + index] = slots + batch.first_slots[index];
         }
     });
-    joined.first_slots[count] = slot_end();
     return joined;
 }
 
 void DeviceBatch::upload(Device& device, std::span<const DrawCall> calls, MemoryPool& pinned) {
-    starts_ = {{0, 0}};
-    for (const DrawCall& call : calls) {
-        const auto [instance, slot] = starts_.back();
-        starts_.push_back({instance + call.batch.count, slot + call.batch.slot_end() - 1});
-    }
+    find_starts(calls);
     joined_ = {};
     if (calls.size() > 1) joined_ = join(calls, pinned);
     const Batch& batch = calls.size() > 1 ? joined_ : calls.front().batch;
-    const auto count = static_cast<std::size_t>(batch.count);
-    send(device, batch, count);
-    sent_from_ = nullptr;
-    first_slots_.assign(device, {batch.first_slots.data(), count + 1});
+    instances_.assign(device, batch.instances);
+    first_slots_.assign(device, batch.first_slots);
+}
+
+void DeviceBatch::compose(Device& device, std::span<const DrawCall> calls,
+                          const HierarchyData& hierarchy) {
+    find_starts(calls);
+    instances_.reserve(device, starts_.back().instance);
+    first_slots_.reserve(device, starts_.back().instance);
+    std::vector<Run> all_runs;
+    for (const DrawCall& call : calls)
+        all_runs.insert(all_runs.end(), call.batch.runs.begin(), call.batch.runs.end());
+    const Run* runs = runs_.assign(device, all_runs);
+
+    for (std::size_t view = 0; view < calls.size(); ++view) {
+        const FrameView& frame = calls[view].frame;
+        const Batch& batch = calls[view].batch;
+        const auto [first, slots] = starts_[view];
+        compose_instances(device, {.clip_from_view = top_rows<4>(frame.clip_from_view),
+                                   .view_from_world = top_rows<3>(frame.view_from_world),
+                                   .hierarchy = hierarchy,
+                                   .runs = runs,
+                                   .run_count = static_cast<std::uint32_t>(batch.runs.size()),
+                                   .instance_count = static_cast<std::uint32_t>(batch.count),
+                                   .styles = frame.styles,
+                                   .view = static_cast<std::int32_t>(view),
+                                   .slots_before = slots,
+                                   .instances = instances_.data() + first,
+                                   .first_slots = first_slots_.data() + first});
+        runs += batch.runs.size();
+    }
 }
 
 }  // namespace rastrum::RASTRUM_GPU

@@ -8,13 +8,13 @@
 
 namespace rastrum::RASTRUM_GPU {
 
-/// The device's copy of a batch, or of several views' batches joined into one.
+/// The device's arrays of a batch, or of several views' batches joined into one.
 class DeviceBatch {
 public:
-    /// See `Backend::early_upload`.
-    BatchPlanner::Progress early_upload(Device& device);
-
+    /// Copies the instances that the host composed.
     void upload(Device& device, std::span<const DrawCall> calls, MemoryPool& pinned);
+    /// Copies only the runs, and queues the kernel that composes them.
+    void compose(Device& device, std::span<const DrawCall> calls, const HierarchyData& hierarchy);
 
     BatchData data() const {
         return {instances_.data(), first_slots_.data(), starts_.back().instance};
@@ -29,15 +29,14 @@ private:
         std::uint32_t slot;
     };
 
-    void send(Device& device, const Batch& batch, std::size_t count);
+    void find_starts(std::span<const DrawCall> calls);
     Batch join(std::span<const DrawCall> calls, MemoryPool& pinned) const;
 
     DeviceArray<Instance> instances_;
     DeviceArray<std::uint32_t> first_slots_;
+    DeviceArray<Run> runs_;
     std::vector<Start> starts_;  ///< Of each view, and then the end of the last.
     Batch joined_;               ///< Kept until the device has read it.
-    const Instance* sent_from_ = nullptr;
-    std::size_t sent_ = 0;
 };
 
 }  // namespace rastrum::RASTRUM_GPU

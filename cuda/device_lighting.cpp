@@ -11,7 +11,7 @@ void DeviceLighting::update(Device& device, std::span<const DrawCall> calls) {
     lights_.assign(device, lights);
 
     const FrameView& frame = calls.front().frame;
-    update_shadows(device, frame);
+    shadows_.assign(device, frame.shadows);
     for (int kind = 0; kind < kImageKinds; ++kind) {
         const Buffer<Quad<float>>& texels = frame.images[kind];
         if (texels.empty() || texels.data() == uploaded_[kind].data()) continue;
@@ -19,25 +19,6 @@ void DeviceLighting::update(Device& device, std::span<const DrawCall> calls) {
         images_[kind].assign(device, texels);
         uploaded_[kind] = texels;
     }
-}
-
-/// The bands and batches of a frame share its maps.
-void DeviceLighting::update_shadows(Device& device, const FrameView& frame) {
-    if (frame.shadows.data() == uploaded_shadows_.data()) return;
-    uploaded_shadows_ = {};
-    std::size_t total = 0;
-    for (const Buffer<float>& depths : frame.shadow_depths) total += depths.size();
-    float* next = shadow_depths_.reserve(device, total);
-    std::vector<ShadowRecord> shadows(frame.shadows.begin(), frame.shadows.end());
-    for (std::size_t index = 0; index < shadows.size(); ++index) {
-        const Buffer<float>& depths = frame.shadow_depths[index];
-        const std::size_t bytes = depths.size() * sizeof(float);
-        device.upload(next, depths.data(), {bytes, 1, bytes});
-        shadows[index].depths = next;
-        next += depths.size();
-    }
-    shadows_.assign(device, shadows);
-    uploaded_shadows_ = frame.shadows;
 }
 
 void DeviceLighting::redirect(Lighting& lighting, std::size_t view) const {

@@ -8,7 +8,7 @@
 
 namespace rastrum::RASTRUM_GPU {
 
-/// The device's copy of lights, shadow maps and images.
+/// The device's copy of lights, images and the records of shadow maps.
 class DeviceLighting {
 public:
     /// Several views share their images, and have no shadow maps.
@@ -18,15 +18,11 @@ public:
     void redirect(Lighting& lighting, std::size_t view) const;
 
 private:
-    void update_shadows(Device& device, const FrameView& frame);
-
     DeviceArray<LightRecord> lights_;
     DeviceArray<ShadowRecord> shadows_;
-    DeviceArray<float> shadow_depths_;
     std::array<DeviceArray<Quad<float>>, kImageKinds> images_;
     /// What the device holds. Keeping it alive means that an equal address is an equal content.
     std::array<Buffer<Quad<float>>, kImageKinds> uploaded_;
-    Buffer<ShadowRecord> uploaded_shadows_;
 };
 
 }  // namespace rastrum::RASTRUM_GPU

@@ -33,8 +33,8 @@ host memory, and each time is a median. Before they were timed, Rastrum's backen
 pictures of every scene. Sweeps use <code>phong</code> and one sample. "Without transfers" is the
 time of a GPU's kernels alone.</p>
 <p>A floor is the time in which the measured bandwidth moves {} bytes for each stored triangle, {}
-for each instance and {} for each pixel, once. With transfers, instances and pixels also cross the
-bus. Work that fits a cache, or is culled, can go below its floor.</p>
+for each instance and {} for each pixel, once. With transfers, pixels also cross the bus, as
+do instances that the host composed. Work that fits a cache, or is culled, can go below its floor.</p>
 )";
 
 /// A full cluster shares its bytes among this many.
@@ -42,6 +42,10 @@ constexpr std::size_t kTriangleBytes = sizeof(Cluster) / kClusterPrimitives;
 
 bool runs_on(const Result& result, BackendKind backend) {
     return result.description == name_of(backend);
+}
+
+bool composes_on_card(const Result& result) {
+    return std::ranges::count(result.stage_ms, "compose", &StageTime::name) > 0;
 }
 
 const Result* find_on(const SweepPoint& point, BackendKind backend) {
@@ -85,7 +89,8 @@ std::vector<Series> series_of(const Sweep& sweep, const MachineLimits& limits) {
         const gpu::Bandwidth card = *limits.card;
         add(" floor", index, Stroke::dotted, [&](const SweepPoint& point) {
             const Traffic bytes = bytes_of(point);
-            return bytes.total() / card.memory + bytes.instances / card.upload +
+            const double uploaded = composes_on_card(point.results[index]) ? 0 : bytes.instances;
+            return bytes.total() / card.memory + uploaded / card.upload +
                    bytes.pixels / card.download;
         });
         const std::size_t spare_color = first.results.size();

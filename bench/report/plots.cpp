@@ -9,11 +9,12 @@
 namespace rastrum::bench {
 namespace {
 
-/// Paul Tol's muted scheme, which colour-blind readers can tell apart.
-constexpr std::array kPalette{"#332288", "#cc6677", "#117733", "#882255", "#44aa99",
-                              "#999933", "#aa4499", "#3d8fbd", "#a07400", "#777777"};
-constexpr std::array<std::string_view, 9> kStages{
-    "plan", "upload", "shade", "rasterize", "clusters", "large", "download", "cull", "bin"};
+/// After Paul Tol's schemes, which colour-blind readers can tell apart.
+constexpr std::array kPalette{"#332288", "#cc6677", "#117733", "#882255", "#44aa99", "#999933",
+                              "#aa4499", "#3d8fbd", "#a07400", "#225555", "#777777"};
+constexpr std::array<std::string_view, 10> kStages{"plan",     "upload", "shade",    "rasterize",
+                                                   "clusters", "large",  "download", "cull",
+                                                   "bin",      "compose"};
 constexpr std::array kDashes{"none", "8 4", "2 4"};
 
 constexpr int kLeft = 64, kRight = 600, kTop = 12, kBottom = 332;

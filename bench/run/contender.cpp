@@ -47,6 +47,8 @@ RendererOptions options_named(const std::string& name, RendererOptions options) 
         const std::string_view word(part.begin(), part.end());
         if (word == "graphs") {
             options.tuning.graphs = true;
+        } else if (word == "host-composing") {
+            options.tuning.gpu_composes_from = UINT32_MAX;
         } else if (word == "no-occlusion") {
             options.tuning.occlusion_culling = false;
         } else if (word.find_first_not_of("0123456789") != std::string_view::npos) {

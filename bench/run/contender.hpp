@@ -28,8 +28,9 @@ bool is_peer(const std::string& name);
 /// The peers are a module, which the program opens only when it needs them.
 bool peers_are_built();
 
-/// `name` is a peer, or a backend with any of "/avx2" and the like, "/THREADS", "/graphs" and
-/// "/no-occlusion" after it. The scene must outlive the result, and `options.size` is set.
+/// `name` is a peer, or a backend with any of "/avx2" and the like, "/THREADS", "/graphs",
+/// "/no-occlusion" and "/host-composing" after it. The scene must outlive the result, and
+/// `options.size` is set.
 std::unique_ptr<Contender> make_contender(const std::string& name, RendererOptions renderer,
                                           const Scene& scene, const RenderOptions& options);
 

@@ -28,12 +28,6 @@ struct Runner {
     std::vector<std::vector<StageTime>> stage_times;
 };
 
-Spread spread_of(std::vector<double> values) {
-    std::ranges::sort(values);
-    return {std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]),
-            values.front(), values.back()};
-}
-
 std::vector<StageTime> median_stages(const std::vector<std::vector<StageTime>>& frames) {
     std::vector<StageTime> medians = frames.front();
     for (StageTime& stage : medians) {
@@ -136,6 +130,12 @@ void check_agreement(const std::vector<Runner>& runners) {
 }
 
 }  // namespace
+
+Spread spread_of(std::vector<double> values) {
+    std::ranges::sort(values);
+    return {std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]),
+            values.front(), values.back()};
+}
 
 std::vector<Result> race(const Scene& scene, const Camera& camera, const RenderOptions& options,
                          const RaceSettings& settings) {

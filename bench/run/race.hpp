@@ -21,6 +21,8 @@ struct Spread {
     double median = 0, min = 0, max = 0;
 };
 
+Spread spread_of(std::vector<double> values);
+
 /// One contender on one scene. Times are in milliseconds.
 struct Result {
     std::string scene, backend, description;

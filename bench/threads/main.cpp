@@ -11,6 +11,7 @@
 
 #include <rastrum/rastrum.hpp>
 
+#include "bench/run/race.hpp"
 #include "bench/suite/suite.hpp"
 #include "common/support/stage_clock.hpp"
 
@@ -21,11 +22,6 @@ using namespace rastrum;
 constexpr double kSceneMilliseconds = 8000;
 constexpr int kTurnFrames = 3;
 
-double median_of(std::vector<double> values) {
-    std::ranges::sort(values);
-    return values[values.size() / 2];
-}
-
 void compare_threads(std::string_view name, const Scene& scene) {
     const RenderOptions options{
         .size = scene.presentation.size, .samples = 1, .shading = Shading::phong};
@@ -34,7 +30,7 @@ void compare_threads(std::string_view name, const Scene& scene) {
         std::vector<double> times;
         for (Stopwatch clock; times.size() < kTurnFrames; times.push_back(clock.lap()))
             renderer.render(scene, camera, options);
-        return median_of(times);
+        return bench::spread_of(times).median;
     };
     Renderer one({BackendKind::cpu, 1}), another({BackendKind::cpu, 1}), two({BackendKind::cpu, 2});
     std::vector<double> shared, apart;
@@ -46,7 +42,8 @@ void compare_threads(std::string_view name, const Scene& scene) {
         const double own = turn(one);
         apart.push_back(alone / own + alone / beside.get());
     }
-    fmt::print("| `{}` | {:.2f} | {:.2f} |\n", name, median_of(shared), median_of(apart));
+    fmt::print("| `{}` | {:.2f} | {:.2f} |\n", name, bench::spread_of(shared).median,
+               bench::spread_of(apart).median);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <rastrum/error.hpp>
 #include <rastrum/math.hpp>
 
+#include "common/math/affine.hpp"
+
 namespace rastrum {
 namespace {
 
@@ -44,12 +46,10 @@ Matrix4 inverse(const Matrix4& matrix) {
 }
 
 Vec3 transform_direction(const Matrix4& matrix, Vec3 direction) {
-    return to_vec3(to_eigen(matrix).topLeftCorner<3, 3>() * to_eigen(direction));
+    return mapped_direction(matrix, direction);
 }
 
-Vec3 transform_point(const Matrix4& matrix, Vec3 point) {
-    return transform_direction(matrix, point) + Vec3{matrix(0, 3), matrix(1, 3), matrix(2, 3)};
-}
+Vec3 transform_point(const Matrix4& matrix, Vec3 point) { return mapped_point(matrix, point); }
 
 Matrix4 translation(Vec3 offset) {
     return to_matrix4(Eigen::Affine3d(Eigen::Translation3d(to_eigen(offset))).matrix());
@@ -91,12 +91,7 @@ Matrix4 look_at(Vec3 eye, Vec3 target, Vec3 up) {
     return from_linear(axes) * translation(eye * -1);
 }
 
-Box merged(const Box& a, const Box& b) {
-    if (a.empty()) return b;
-    if (b.empty()) return a;
-    return {to_vec3(to_eigen(a.min).cwiseMin(to_eigen(b.min))),
-            to_vec3(to_eigen(a.max).cwiseMax(to_eigen(b.max)))};
-}
+Box merged(const Box& a, const Box& b) { return joined(a, b); }
 
 Box transform_box(const Matrix4& matrix, const Box& box) {
     if (box.empty()) return box;

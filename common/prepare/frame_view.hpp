@@ -7,15 +7,10 @@
 
 #include "common/prepare/float_image.hpp"
 #include "common/prepare/hierarchy.hpp"
+#include "common/prepare/make_instance.hpp"
 #include "common/stages/view.hpp"
 
 namespace rastrum {
-
-/// What a view does to the `style` of its instances.
-struct StyleFilter {
-    std::int32_t skipped = 0;  ///< Instances with any of these bits are not drawn.
-    std::int32_t cleared = 0, added = 0;
-};
 
 /// What casts a shadow: both sides of every opaque or masked triangle that light cannot pass.
 inline constexpr StyleFilter kCasters{
@@ -30,7 +25,7 @@ struct FrameView {
     // What `view.lighting` points into.
     Buffer<LightRecord> lights;
     Buffer<ShadowRecord> shadows;
-    std::vector<Buffer<float>> shadow_depths;
+    std::vector<Buffer<float>> shadow_depths;  ///< In the backend's memory.
     std::array<Buffer<Quad<float>>, kImageKinds> images;
 
     void set_image(ImageKind kind, const HostImage& image) {

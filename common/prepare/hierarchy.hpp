@@ -6,9 +6,9 @@
 
 #include <rastrum/scene.hpp>
 
-#include "common/prepare/affine_rows.hpp"
 #include "common/prepare/geometry.hpp"
 #include "common/prepare/materials.hpp"
+#include "common/prepare/paths.hpp"
 
 namespace rastrum {
 
@@ -17,43 +17,51 @@ struct PlacedLight {
     Matrix4 world_from_light;
 };
 
-/// The scene's DAG in flat arrays, with the number of instances under each node. Instances are
-/// numbered in drawing order, so any of them can be found without expanding the rest.
-struct PreparedHierarchy {
-    struct Leaf {
-        std::int32_t mesh, material, style, cluster_count;
-    };
-    struct Link {
-        std::uint32_t node;
-        std::uint32_t first_instance;  ///< Counted from the parent's first.
-    };
-    struct Branch {
-        AffineRows parent_from_node;
-        std::uint32_t first_leaf, leaf_count, first_link, link_count;
-        std::uint32_t instance_count;
-        std::uint32_t largest_child;  ///< The most instances under any one child.
-    };
-
-    /// Throws InputError past `kMaxInstances`.
-    void link(const Scene& scene, const PreparedGeometry& geometry,
+/// Owns the arrays of paths.hpp, with the bounds of each subtree and the places of the lights.
+class PreparedHierarchy {
+public:
+    /// `order` is `children_first`. Throws InputError past `kMaxInstances`.
+    void link(const Scene& scene, std::span<const NodeId> order, const PreparedGeometry& geometry,
               const PreparedMaterials& materials);
-    /// Follows the scene's transforms and vertices. Throws InputError past `kMaxLights`.
+    /// Follows the scene's transforms and vertices. Only the nodes that changed and those above
+    /// them are looked at again. Throws InputError past `kMaxLights`.
     void place(const Scene& scene);
 
+    HierarchyData data() const {
+        return {parent_from_node.data(), branches.data(), links.data(), leaves.data()};
+    }
     std::span<const Link> links_of(const Branch& branch) const {
         return std::span(links).subspan(branch.first_link, branch.link_count);
     }
+    std::uint32_t instance_count() const { return branches.front().instance_count; }
+    /// The most nodes on a path from the root to an instance.
+    std::size_t depth() const { return level_ends_.size(); }
 
-    std::vector<NodeId> order;     ///< `children_first`; set before `link`.
-    std::vector<Branch> branches;  ///< By node.
+    std::vector<AffineRows> parent_from_node;
+    std::vector<std::uint64_t> transform_revisions;  ///< Of each of those.
+    std::vector<Branch> branches;
     std::vector<Leaf> leaves;
-    std::vector<Link> links;  ///< Only to children that draw something.
+    std::vector<Link> links;
     std::vector<Box> bounds;  ///< By node, in its parent's space.
     std::vector<PlacedLight> lights;
 
     std::uint64_t cluster_count = 0;  ///< Of all instances together.
     std::int32_t styles = 0;          ///< Every style bit that some instance has.
     float widest_stroke = 0;          ///< In pixels; 0 when there are only triangles.
+
+private:
+    /// These two return the clusters under the node so far.
+    std::uint64_t add_leaves(const Scene& scene, NodeId id, const PreparedGeometry& geometry,
+                             const PreparedMaterials& materials);
+    std::uint64_t add_links(const Scene& scene, NodeId id,
+                            std::span<const std::uint64_t> clusters_under);
+    void sort_into_levels(std::span<const NodeId> order);
+
+    /// The nodes that draw something. Each level has its children in the levels before it.
+    std::vector<NodeId> by_level_;
+    std::vector<std::uint32_t> level_ends_;
+    std::vector<bool> leads_to_light_;
+    std::uint64_t vertex_revision_ = 0;
 };
 
 }  // namespace rastrum

@@ -21,7 +21,7 @@ void PreparedScene::update(const Scene& scene, const RenderOptions& options) {
     const bool new_materials =
         new_structure || now.materials != before.materials || treatment != treatment_;
 
-    if (new_structure) hierarchy_.order = children_first(scene);
+    if (new_structure) order_ = children_first(scene);
     const auto update_geometry = [&] {
         if (new_meshes) {
             geometry_ = {};
@@ -35,7 +35,7 @@ void PreparedScene::update(const Scene& scene, const RenderOptions& options) {
     // Kept only if both succeed: an error in one cuts short the other's loops.
     PreparedMaterials materials;
     const auto update_materials = [&] {
-        materials = prepare_materials(scene, hierarchy_.order, treatment, materials_);
+        materials = prepare_materials(scene, order_, treatment, materials_);
     };
     if (new_materials) {
         tbb::parallel_invoke(update_geometry, update_materials);
@@ -44,7 +44,11 @@ void PreparedScene::update(const Scene& scene, const RenderOptions& options) {
     } else {
         update_geometry();
     }
-    if (new_meshes || new_materials) hierarchy_.link(scene, geometry_, materials_);
+    if (new_meshes || new_materials) {
+        hierarchy_.link(scene, order_, geometry_, materials_);
+        ++builds_.links;
+    }
+    ++builds_.placements;
     hierarchy_.place(scene);
     revisions_ = now;
     treatment_ = treatment;

@@ -22,11 +22,12 @@ public:
 
     /// Counts how often each part was rebuilt, which tells a device what to copy again.
     struct Builds {
-        std::uint64_t geometry = 0, vertices = 0, materials = 0;
+        std::uint64_t geometry = 0, vertices = 0, materials = 0, links = 0, placements = 0;
     };
     const Builds& builds() const { return builds_; }
 
 private:
+    std::vector<NodeId> order_;  ///< `children_first`.
     PreparedGeometry geometry_;
     PreparedMaterials materials_;
     PreparedHierarchy hierarchy_;

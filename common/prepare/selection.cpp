@@ -13,7 +13,7 @@ enum class Overlap : std::uint8_t { none, part, whole };
 Overlap overlap_of(const View& view, const ProjectiveRows& clip_from_parent, const Box& box,
                    const PixelRect<std::int32_t>& window) {
     // The box is moved to the origin in double, so that a distant one keeps its precision.
-    const auto clip = narrowed(clip_from_parent * top_rows<3>(translation(box.center())));
+    const auto clip = narrowed(product(clip_from_parent, top_rows<3>(translation(box.center()))));
     const ObjectBox<float> centered{{0, 0, 0}, xyz(narrow_bounds(box).reach)};
     const PixelRect<std::int32_t> pixels =
         project_bounds<float>(view, {clip[0], clip[1], clip[2], clip[3]}, centered, window).pixels;
@@ -42,7 +42,7 @@ std::uint64_t count_of(const Selection& selection) {
 
 Selection select_all(const PreparedHierarchy& hierarchy) {
     Selection selection;
-    append(selection, {0, hierarchy.branches.front().instance_count});
+    append(selection, {0, hierarchy.instance_count()});
     return selection;
 }
 
@@ -50,14 +50,14 @@ Selection select_visible(const PreparedHierarchy& hierarchy, const FrameView& fr
                          const PixelRect<std::int32_t>& window) {
     struct Step {
         ProjectiveRows clip_from_node;
-        std::span<const PreparedHierarchy::Link> remaining;
+        std::span<const Link> remaining;
         std::uint32_t first_instance;
     };
     Selection selection;
     std::vector<Step> path;
     const auto enter = [&](std::uint32_t node, std::uint32_t first,
                            const ProjectiveRows& clip_from_parent) {
-        const PreparedHierarchy::Branch& branch = hierarchy.branches[node];
+        const Branch& branch = hierarchy.branches[node];
         const Overlap overlap =
             branch.instance_count < kLeastWorthTesting
                 ? Overlap::whole
@@ -68,8 +68,8 @@ Selection select_visible(const PreparedHierarchy& hierarchy, const FrameView& fr
             return;
         }
         append(selection, {first, branch.leaf_count});
-        path.push_back(
-            {clip_from_parent * branch.parent_from_node, hierarchy.links_of(branch), first});
+        path.push_back({product(clip_from_parent, hierarchy.parent_from_node[node]),
+                        hierarchy.links_of(branch), first});
     };
 
     enter(0, 0, top_rows<4>(frame.clip_from_view * frame.view_from_world));
@@ -79,7 +79,7 @@ Selection select_visible(const PreparedHierarchy& hierarchy, const FrameView& fr
             path.pop_back();
             continue;
         }
-        const PreparedHierarchy::Link link = step.remaining.front();
+        const Link link = step.remaining.front();
         step.remaining = step.remaining.subspan(1);
         enter(link.node, step.first_instance + link.first_instance, step.clip_from_node);
     }

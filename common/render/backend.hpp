@@ -10,6 +10,7 @@
 #include <rastrum/tuning.hpp>
 
 #include "common/prepare/batch.hpp"
+#include "common/prepare/frame_view.hpp"
 #include "common/prepare/prepared_scene.hpp"
 #include "common/support/memory.hpp"
 
@@ -37,7 +38,7 @@ struct Targets {
     Window window;
     Rgba8* color = nullptr;
     Color* linear = nullptr;          ///< In place of `color`.
-    float* depth = nullptr;           ///< z/w of the opaque surface, at one sample.
+    float* depth = nullptr;           ///< z/w of the opaque surface. It may be in a shadow map.
     Key* keys = nullptr;              ///< Of the nearest surface.
     std::uint32_t* layers = nullptr;  ///< Only with `keys`.
     /// Samples start from the depths of these keys, with no primitive.
@@ -84,8 +85,13 @@ public:
         for (const DrawCall& call : calls) draw(call);
     }
 
-    /// Lets a device copy the next draw's instances while the rest of them are being composed.
-    virtual BatchPlanner::Progress early_upload() { return {}; }
+    /// Whether it composes this hierarchy's batches itself, and needs only their runs.
+    virtual bool composes(const PreparedHierarchy& /*hierarchy*/) const { return false; }
+
+    /// Depths that only this backend draws and reads, so that a device can keep them to itself.
+    virtual Buffer<float> allocate_shadow_map(std::size_t texels, MemoryPool& host_memory) {
+        return host_memory.take<float>(texels);
+    }
 
     /// After `OutOfDeviceMemory`: lets go of all but the scene, and makes do with less from now on.
     virtual void release_memory() {}

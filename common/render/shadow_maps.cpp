@@ -180,8 +180,8 @@ private:
                                     -box.min.z + extent / 64)
                             : frustum(low.x() * near, high.x() * near, low.y() * near,
                                       high.y() * near, near, INFINITY);
-        const DepthImage image = drawer_.draw_depth(light_from_world(facing), clip_from_light,
-                                                    {side.x(), side.y()}, kCasters);
+        depths.push_back(drawer_.draw_shadow_map(light_from_world(facing), clip_from_light,
+                                                 {side.x(), side.y()}));
 
         const Vec3 half{side.x() / 2.0, side.y() / 2.0, 0};
         const Matrix4 map_from_view = translation({half.x - 0.5, half.y - 0.5, 0}) *
@@ -191,11 +191,10 @@ private:
         records.push_back({{row_of(map_from_view, 0), row_of(map_from_view, 1),
                             row_of(map_from_view, 2), row_of(map_from_view, 3)},
                            {row_of(columns, 0), row_of(columns, 1), row_of(columns, 2)},
-                           image.depths.data(),
+                           depths.back().data(),
                            side.x(),
                            side.y(),
                            static_cast<float>(texel)});
-        depths.push_back(image.depths);
     }
 
     ViewDrawer& drawer_;

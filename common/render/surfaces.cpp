@@ -40,7 +40,7 @@ public:
         const bool is_met = (style_ & style::kStroked) == 0 && weights.sum() > 0;
         weights = is_met ? Eigen::Vector3d(weights / weights.sum()) : Eigen::Vector3d::UnitX();
 
-        surfaces_.instance[index] = call_.batch.numbers[owner_.instance] + 1;
+        surfaces_.instance[index] = number_ + 1;
         surfaces_.primitive[index] = source_primitive_;
         surfaces_.z_buffer[index] = depth_of(key);
         surfaces_.depth[index] = static_cast<float>(
@@ -52,7 +52,10 @@ public:
 
 private:
     void fetch(PrimitiveId id) {
-        if (slot_of(id) != slot_of(id_)) owner_ = owner_of(scene_, call_.batch.data(), slot_of(id));
+        if (slot_of(id) != slot_of(id_)) {
+            owner_ = owner_of(scene_, call_.batch.data(), slot_of(id));
+            number_ = call_.batch.number_of(owner_.instance);
+        }
         id_ = id;
         const Instance& instance = call_.batch.instances[owner_.instance];
         style_ = instance.style();
@@ -98,6 +101,7 @@ private:
 
     PrimitiveId id_ = 0;
     SlotOwner owner_{};
+    std::uint32_t number_ = 0;
     std::int32_t style_ = 0;
     std::uint32_t source_primitive_ = 0;
     Eigen::Matrix3d adjugate_;   ///< Takes (x, y, 1) in NDC to the corners' raw weights.

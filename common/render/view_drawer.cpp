@@ -6,6 +6,7 @@
 
 #include <rastrum/error.hpp>
 
+#include "common/prepare/composing.hpp"
 #include "common/render/surfaces.hpp"
 #include "common/render/visibility.hpp"
 #include "common/support/parallel.hpp"
@@ -70,26 +71,30 @@ public:
 
 private:
     void draw_band(const Window& band) {
-        BatchPlanner planner(scene_.hierarchy(), frame_, drawer_.select(frame_, band));
-        Batch batch = plan(planner, drawer_.batch_instances_);
+        BatchPlanner planner(scene_.hierarchy(), drawer_.select(frame_, band));
+        Batch batch = planner.next(drawer_.batch_instances_);
         if (planner.done()) {
-            finish(batch, band);
+            finish(std::move(batch), band);
             return;
         }
         // Where a primitive is shaded depends on the samples that it keeps to the end. So the
         // batches only decide visibility, and the instances that survive are then drawn as one.
         Visibility visibility(band, frame_.view.samples);
         for (;;) {
-            find_visible(batch, visibility);
-            batch = {};
+            find_visible(std::move(batch), visibility);
             if (planner.done()) break;
-            batch = plan(planner, drawer_.batch_instances_);
+            batch = planner.next(drawer_.batch_instances_);
         }
         targets_.known_depth = visibility.keys();
         draw_survivors(visibility, band);
     }
 
-    void find_visible(const Batch& batch, Visibility& visibility) {
+    void find_visible(Batch batch, Visibility& visibility) {
+        if (drawer_.backend_->composes(scene_.hierarchy())) {
+            number_slots(scene_.hierarchy(), drawer_.memory_, batch);
+        } else {
+            compose(scene_.hierarchy(), frame_, drawer_.memory_, batch);
+        }
         const Window& band = targets_.window;
         const auto keys = drawer_.memory_.take<Key>(area_of(band) * frame_.view.samples);
         const Targets targets{
@@ -107,10 +112,10 @@ private:
         Selection survivors = visibility.survivors(window);
         if (!divisible ||
             count_of(survivors) - visibility.blended_count() <= drawer_.batch_instances_) {
-            BatchPlanner planner(scene_.hierarchy(), frame_, std::move(survivors));
-            const Batch batch = plan(planner, kSlotLimit);
+            BatchPlanner planner(scene_.hierarchy(), std::move(survivors));
+            Batch batch = planner.next(kSlotLimit);
             if (planner.done()) {
-                finish(batch, window);
+                finish(std::move(batch), window);
                 return;
             }
         }
@@ -122,13 +127,9 @@ private:
         for (const Window& half : halves_of(window)) draw_survivors(visibility, half);
     }
 
-    Batch plan(BatchPlanner& planner, std::uint32_t most) {
-        Batch batch = planner.next(most, drawer_.memory_, drawer_.backend_->early_upload());
-        add_time(times_, "plan", clock_.lap());
-        return batch;
-    }
-
-    void finish(const Batch& batch, const Window& window) {
+    void finish(Batch batch, const Window& window) {
+        if (drawer_.composes_on_host(outputs_))
+            compose(scene_.hierarchy(), frame_, drawer_.memory_, batch);
         const DrawCall call{scene_, frame_, batch, window, targets_, frame_.styles.skipped, times_};
         draw_on_backend(call);
         if (outputs_.surfaces.samples == 0) return;
@@ -138,6 +139,7 @@ private:
 
     /// The backend reports its own stages.
     void draw_on_backend(const DrawCall& call) {
+        add_time(times_, "plan", clock_.lap());
         drawer_.backend_->draw(call);
         clock_.lap();
     }
@@ -188,10 +190,10 @@ void ViewDrawer::draw(std::span<const FrameView> frames, const Window& window,
 /// As many as would fit one band and one batch, were nothing culled.
 std::size_t ViewDrawer::views_at_once(const View& view, const Window& window) const {
     const PreparedHierarchy& hierarchy = scene_->hierarchy();
-    const std::size_t fitting = std::min<std::size_t>(
-        {kMostViewsTogether, band_samples_ / (area_of(window) * view.samples),
-         batch_instances_ / std::max(hierarchy.branches.front().instance_count, 1U),
-         kSharedSlots / std::max<std::uint64_t>(hierarchy.cluster_count, 1)});
+    const std::size_t fitting =
+        std::min<std::size_t>({kMostViewsTogether, band_samples_ / (area_of(window) * view.samples),
+                               batch_instances_ / std::max(hierarchy.instance_count(), 1U),
+                               kSharedSlots / std::max<std::uint64_t>(hierarchy.cluster_count, 1)});
     return std::max<std::size_t>(fitting, 1);
 }
 
@@ -199,13 +201,15 @@ void ViewDrawer::draw_together(std::span<const FrameView> frames, const Window& 
                                const Outputs& outputs) {
     constexpr std::size_t kGrain = 16;
     Stopwatch clock;
+    const PreparedHierarchy& hierarchy = scene_->hierarchy();
     std::vector<Batch> batches(frames.size());
     parallel_ranges(frames.size(), kGrain, [&](std::size_t begin, std::size_t end) {
         // Pinning would cost more than these small batches do.
         MemoryPool heap(allocate_pages);
         for (std::size_t index = begin; index < end; ++index) {
-            BatchPlanner planner(scene_->hierarchy(), frames[index], select(frames[index], window));
-            batches[index] = planner.next(batch_instances_, heap);
+            batches[index] =
+                BatchPlanner(hierarchy, select(frames[index], window)).next(batch_instances_);
+            if (composes_on_host(outputs)) compose(hierarchy, frames[index], heap, batches[index]);
         }
     });
 
@@ -235,6 +239,11 @@ Selection ViewDrawer::select(const FrameView& frame, const Window& window) const
                                        : select_all(scene_->hierarchy());
 }
 
+/// Surfaces are described on the host, from the matrices.
+bool ViewDrawer::composes_on_host(const Outputs& outputs) const {
+    return outputs.surfaces.samples != 0 || !backend_->composes(scene_->hierarchy());
+}
+
 bool ViewDrawer::halve_sizes() {
     if (band_samples_ == kLeastBandSamples && batch_instances_ <= kLeastBatchInstances)
         return false;
@@ -245,8 +254,21 @@ bool ViewDrawer::halve_sizes() {
 
 DepthImage ViewDrawer::draw_depth(const Matrix4& view_from_world, const Matrix4& clip_from_view,
                                   Size size, const StyleFilter& styles) {
+    return draw_depth(view_from_world, clip_from_view, size, styles,
+                      memory_.take<float>(size.pixel_count()));
+}
+
+Buffer<float> ViewDrawer::draw_shadow_map(const Matrix4& light_from_world,
+                                          const Matrix4& clip_from_light, Size size) {
+    return draw_depth(light_from_world, clip_from_light, size, kCasters,
+                      backend_->allocate_shadow_map(size.pixel_count(), memory_))
+        .depths;
+}
+
+DepthImage ViewDrawer::draw_depth(const Matrix4& view_from_world, const Matrix4& clip_from_view,
+                                  Size size, const StyleFilter& styles, Buffer<float> depths) {
     DepthImage image{view_through(scene().hierarchy(), view_from_world, clip_from_view, size, 1),
-                     memory_.take<float>(size.pixel_count())};
+                     std::move(depths)};
     image.frame.styles = styles;
     draw(image.frame, {0, 0, size.width - 1, size.height - 1}, {.depth = image.depths.data()});
     return image;

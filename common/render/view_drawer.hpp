@@ -51,6 +51,9 @@ public:
     void draw(std::span<const FrameView> frames, const Window& window, const Outputs& outputs);
     DepthImage draw_depth(const Matrix4& view_from_world, const Matrix4& clip_from_view, Size size,
                           const StyleFilter& styles);
+    /// The depths of what casts shadows, where only the backend may read them.
+    Buffer<float> draw_shadow_map(const Matrix4& light_from_world, const Matrix4& clip_from_light,
+                                  Size size);
 
     /// Each draw adds to these.
     std::vector<StageTime> times;
@@ -58,10 +61,13 @@ public:
 private:
     class Pass;
 
+    DepthImage draw_depth(const Matrix4& view_from_world, const Matrix4& clip_from_view, Size size,
+                          const StyleFilter& styles, Buffer<float> depths);
     std::size_t views_at_once(const View& view, const Window& window) const;
     void draw_together(std::span<const FrameView> frames, const Window& window,
                        const Outputs& outputs);
     Selection select(const FrameView& frame, const Window& window) const;
+    bool composes_on_host(const Outputs& outputs) const;
 
     /// False when batches and bands are as small as they get.
     bool halve_sizes();

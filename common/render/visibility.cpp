@@ -4,6 +4,7 @@
 
 #include <hwy/contrib/sort/vqsort.h>
 
+#include "common/prepare/cursor.hpp"
 #include "common/support/parallel.hpp"
 
 namespace rastrum {
@@ -18,15 +19,16 @@ void Visibility::merge(const DrawCall& call) {
         const Key key = call.targets.keys[index];
         if (id_of(key) == 0) return;
         const std::uint32_t number =
-            batch.numbers[instance_of(batch.data(), slot_of(id_of(key)), 0, batch.count)];
+            batch.number_of(instance_of(batch.data(), slot_of(id_of(key)), 0, batch.count));
         owners_[index] = std::max(owners_[index], make_key(depth_of(key), number + 1));
     });
-    if ((call.scene.hierarchy().styles & style::kBlended) == 0) return;
-    for (std::int32_t index = 0; index < batch.count; ++index) {
-        if ((batch.instances[index].style() & style::kBlended) != 0) {
-            blended_.push_back(batch.numbers[index]);
-        }
-    }
+    const PreparedHierarchy& hierarchy = call.scene.hierarchy();
+    if ((hierarchy.styles & ~call.frame.styles.cleared & style::kBlended) == 0) return;
+    Cursor cursor(hierarchy);
+    batch.for_each(0, batch.count, [&](std::uint32_t index, const Run& run) {
+        const std::uint32_t number = run.number_of(index);
+        if ((cursor.seek(number).style & style::kBlended) != 0) blended_.push_back(number);
+    });
 }
 
 Selection Visibility::survivors(const Window& part) const {

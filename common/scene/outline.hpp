@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "common/math/affine.hpp"
 #include "common/math/narrow.hpp"
 #include "common/scene/traversal.hpp"
 
@@ -61,30 +62,21 @@ private:
         constexpr double kWorthTesting = 16;
         if (vertex_count(id) < kWorthTesting) return true;
         for (int corner = 0; corner < 8; ++corner) {
-            if (matters(placed(matrix, scene_.bounds(id).corner(corner)))) return true;
+            if (matters(mapped_point(matrix, scene_.bounds(id).corner(corner)))) return true;
         }
         return false;
     }
 
-    /// `transform_point`, inline.
-    static Vec3 placed(const Matrix4& m, Vec3 p) {
-        const auto row = [&](int r) {
-            return m(r, 0) * p.x + m(r, 1) * p.y + m(r, 2) * p.z + m(r, 3);
-        };
-        return {row(0), row(1), row(2)};
-    }
-
     static void visit_vertices(const Mesh& mesh, const Matrix4& m, const auto& visit) {
         for (const Float3& p : mesh.positions) {
-            const Vec3 point = placed(m, widened(p));
+            const Vec3 point = mapped_point(m, widened(p));
             if (std::isfinite(point.x + point.y + point.z)) visit(point);
         }
     }
 
     static void visit_corners(const Box& box, const Matrix4& matrix, const auto& visit) {
         if (box.empty()) return;
-        for (int corner = 0; corner < 8; ++corner)
-            visit(transform_point(matrix, box.corner(corner)));
+        for (int corner = 0; corner < 8; ++corner) visit(mapped_point(matrix, box.corner(corner)));
     }
 
     double vertex_count(MeshId id) const {

@@ -107,7 +107,7 @@ Texture make_texture(Image image, std::string name) {
     return {std::move(name), size, [image = std::move(image)] { return image; }};
 }
 
-Scene::Scene() : nodes_{Node{.name = "root"}} {
+Scene::Scene() : nodes_{Node{.name = "root"}}, transform_revisions_(1) {
     const std::uint64_t revision = next_revision();
     revisions_ = {revision, revision, revision, revision, revision};
 }
@@ -186,6 +186,7 @@ void Scene::set_vertices(MeshId id, std::vector<Float3> positions, std::vector<F
 NodeId Scene::add_node(std::string name, const Matrix4& parent_from_node) {
     require_at_most(static_cast<double>(nodes_.size() + 1), kMaxNodes, "nodes");
     check_transform(parent_from_node, name);
+    transform_revisions_.resize(nodes_.size() + 1);
     return append<NodeId>(nodes_, Node{std::move(name), parent_from_node});
 }
 
@@ -253,7 +254,7 @@ void Scene::set_transform(NodeId id, const Matrix4& parent_from_node) {
     Node& target = item_at(nodes_, id, "node");
     check_transform(parent_from_node, target.name);
     target.parent_from_node = parent_from_node;
-    revisions_.transforms = next_revision();
+    transform_revisions_[static_cast<std::size_t>(id)] = revisions_.transforms = next_revision();
 }
 
 void Scene::add_camera(NodeCamera camera) {

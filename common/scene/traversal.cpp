@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "common/math/affine.hpp"
+
 namespace rastrum {
 namespace {
 
@@ -79,17 +81,18 @@ DrawnCounts count_drawn(const Scene& scene, NodeId top) {
     return subtree_counts(scene, children_first(scene, top))[index_of(top)];
 }
 
-std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order, double slack) {
+Box bounds_under(const Scene& scene, NodeId id, std::span<const Box> bounds, double slack) {
+    const Node& node = scene.node(id);
+    Box box;
+    for (const Drawable& drawn : node.drawables)
+        box = joined(box, padded(scene.bounds(drawn.mesh), slack));
+    for (const NodeId child : node.children) box = joined(box, bounds[index_of(child)]);
+    return transform_box(node.parent_from_node, box);
+}
+
+std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order) {
     std::vector<Box> bounds(scene.nodes().size());
-    for (const NodeId id : order) {
-        const Node& node = scene.node(id);
-        Box box;
-        for (const Drawable& drawn : node.drawables) {
-            box = merged(box, padded(scene.bounds(drawn.mesh), slack));
-        }
-        for (const NodeId child : node.children) box = merged(box, bounds[index_of(child)]);
-        bounds[index_of(id)] = transform_box(node.parent_from_node, box);
-    }
+    for (const NodeId id : order) bounds[index_of(id)] = bounds_under(scene, id, bounds, 0);
     return bounds;
 }
 

@@ -13,11 +13,12 @@ constexpr std::size_t index_of(Id id) {
     return static_cast<std::size_t>(id);
 }
 
-/// For each node of `order`, which is `children_first`, the box around its subtree in its
-/// parent's space. Indexed by node. Each mesh is first padded by `slack` times its largest
-/// coordinate.
-std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order,
-                                double slack = 0);
+/// The box around a node's subtree in its parent's space, from its children's in `bounds`, which is
+/// indexed by node. Each mesh is first padded by `slack` times its largest coordinate.
+Box bounds_under(const Scene& scene, NodeId id, std::span<const Box> bounds, double slack);
+
+/// Those boxes for each node of `order`, which is `children_first`.
+std::vector<Box> subtree_bounds(const Scene& scene, std::span<const NodeId> order);
 
 /// The same for what each subtree draws.
 std::vector<DrawnCounts> subtree_counts(const Scene& scene, std::span<const NodeId> order);

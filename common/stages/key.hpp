@@ -38,7 +38,7 @@ RASTRUM_STAGE std::int32_t primitive_of(PrimitiveId id) {
 /// Instances in drawing order, with fewer than `kSlotLimit` slots among them.
 struct BatchData {
     const Instance* instances;
-    const std::uint32_t* first_slots;  ///< For each instance, and then the end of the last.
+    const std::uint32_t* first_slots;
     std::int32_t count;
 };
 

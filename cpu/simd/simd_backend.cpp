@@ -81,7 +81,7 @@ private:
         for (const auto& worker : workers_) {
             if (worker) reset(*worker);
         }
-        reserve_scratch(slot_owners_, call.batch.slot_end());
+        reserve_scratch(slot_owners_, call.batch.slot_end);
         return {
             call,
             call.frame.view,
@@ -129,7 +129,7 @@ private:
         parallel_each(large.size(), 1, [&](std::size_t index) {
             const std::int32_t instance = large[index];
             const std::size_t clusters =
-                batch.first_slots[instance + 1] - batch.first_slots[instance];
+                draw.scene.meshes[batch.instances[instance].mesh()].cluster_count;
             parallel_ranges(clusters, kGrain, [&](std::size_t begin, std::size_t end) {
                 own_worker().bin_clusters(draw, instance, static_cast<std::int32_t>(begin),
                                           static_cast<std::int32_t>(end));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "common/prepare/make_instance.hpp"
 #include "common/stages/resolve-inl.hpp"
 #include "common/stages/setup-inl.hpp"
 #include "common/stages/surface-inl.hpp"
@@ -123,6 +124,22 @@ constexpr std::int32_t strips_in_view(const DeviceDraw& draw) {
 
 /// What becomes of a covered sample.
 enum class SampleTest : std::uint8_t { depth, depth_and_mask, blend };
+
+/// One view's batch, to be composed into the device's arrays.
+struct DeviceComposing {
+    ProjectiveRows clip_from_view;
+    AffineRows view_from_world;
+    HierarchyData hierarchy;
+    const Run* runs;
+    std::uint32_t run_count, instance_count;
+    StyleFilter styles;
+    std::int32_t view;
+    std::uint32_t slots_before;
+    Instance* instances;
+    std::uint32_t* first_slots;
+};
+
+void compose_instances(Device& device, const DeviceComposing& job);
 
 void choose_waves(Device& device, const DeviceDraw& draw);
 void build_pyramid(Device& device, const DeviceDraw& draw);

@@ -151,7 +151,7 @@ void Device::upload(void* target, const void* source, HostRows shape) {
 void Device::download(void* target, const void* source, HostRows shape, Transfer transfer) {
     const bool overlapped = transfer == Transfer::overlapped;
     if (overlapped) state_->make_wait(state_->transfers, state_->stream);
-    copy(target, shape.pitch, source, shape.row_bytes, shape, cudaMemcpyDeviceToHost,
+    copy(target, shape.pitch, source, shape.row_bytes, shape, cudaMemcpyDefault,
          overlapped ? state_->transfers : state_->stream);
 }
 

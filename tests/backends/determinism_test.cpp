@@ -39,13 +39,14 @@ TEST_CASE("reused renderers give the same bits on seeded random scenes", "[deter
 
 TEST_CASE("no tuning changes a bit", "[determinism]") {
     const std::uint32_t seed = GENERATE(range(100U, 104U));
-    const std::size_t choice = GENERATE(range(0, 5));
-    const std::array<Tuning, 5> tunings{
+    const std::size_t choice = GENERATE(range(0, 6));
+    const std::array<Tuning, 6> tunings{
         {{.tile_size = 8, .queue_capacity = 1},
          {.tile_size = 32, .queue_capacity = 9, .schedule_seed = 77},
          {.batch_instances = 11, .schedule_seed = 5, .graphs = true},
          {.tile_size = 128, .fragment_capacity = 3000},
-         {.tile_size = 16, .occlusion_culling = false}}};
+         {.tile_size = 16, .occlusion_culling = false},
+         {.batch_instances = 11, .schedule_seed = 9, .gpu_composes_from = 1}}};
     CAPTURE(seed, choice);
     auto [scene, camera, options] = random_shot(seed);
     options.size = Size{61, 43};

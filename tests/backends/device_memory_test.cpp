@@ -2,6 +2,7 @@
 
 #include <rastrum/rastrum.hpp>
 
+#include "bench/suite/parts.hpp"
 #include "bench/suite/suite.hpp"
 #include "tests/support/backends.hpp"
 #include "tests/support/catch.hpp"
@@ -27,6 +28,21 @@ TEST_CASE("a frame that does not fit the card is drawn in pieces, with the same 
     CHECK_THAT(first_difference(on_card_of(4000).render(scene, camera, options),
                                 Renderer().render(scene, camera, options)),
                Catch::Matchers::Equals(""));
+}
+
+TEST_CASE("shadow maps stay on a card that has little more room than they need", "[memory]") {
+    Scene scene = bench::portrait(bench::boulder(500), 3);
+    for (const double side : {-4, 0, 4}) {
+        const NodeId lamp = scene.add_node({}, translation({side, 4, 2}));
+        scene.add_child(Scene::root(), lamp);
+        scene.add_light({lamp, {LightKind::point, {9, 9, 9}}});
+    }
+    const RenderOptions options{.size = Size{200, 150}, .samples = 8};
+    const Camera camera = default_camera(scene, *options.size);
+    const Image expected = Renderer().render(scene, camera, options).color;
+    Renderer renderer = on_card_of(3700);  // The keys alone take 1.9 MB, and the queues 1.2.
+    for (int frame = 0; frame < 2; ++frame)
+        CHECK(renderer.render(scene, camera, options).color == expected);
 }
 
 TEST_CASE("a scene that does not fit the card is an error, and the renderer goes on", "[memory]") {

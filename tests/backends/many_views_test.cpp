@@ -48,7 +48,7 @@ TEST_CASE("views drawn together have the bits of single views", "[determinism][k
     shot.options.look = {.environment = shot.options.look.environment, .shadows = seed % 4 == 0};
     if (seed % 3 == 0) shot.options.region = Region{5, 3, {33, 22}};
     if (seed % 2 == 0) shot.options.surfaces = SurfaceOutput::pixel_centers;
-    check_against_single_views(shot, {});
+    check_against_single_views(shot, {.gpu_composes_from = seed < 306 ? 1U : 0U});
 }
 
 TEST_CASE("no tuning changes views that are drawn together", "[determinism]") {

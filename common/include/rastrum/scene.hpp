@@ -137,6 +137,8 @@ public:
     const Revisions& revisions() const { return revisions_; }
     /// Changes when `set_vertices` is called for this mesh.
     std::uint64_t vertex_revision(MeshId id) const;
+    /// By node. Each changes when `set_transform` is called for its node.
+    std::span<const std::uint64_t> transform_revisions() const { return transform_revisions_; }
     /// The same for a texture in a scene and in its copies, and different for any other.
     std::uint64_t texture_revision(TextureId id) const;
 
@@ -162,6 +164,7 @@ private:
     bool reaches(NodeId from, NodeId to) const;
 
     std::vector<Node> nodes_;
+    std::vector<std::uint64_t> transform_revisions_;
     std::vector<StoredMesh> meshes_;
     std::vector<Material> materials_;
     std::vector<Texture> textures_;

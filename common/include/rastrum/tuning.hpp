@@ -21,6 +21,9 @@ struct Tuning {
     bool occlusion_culling = true;
     bool graphs = false;                   ///< The GPU takes a frame's kernels as one graph.
     std::uint32_t emulated_kilobytes = 0;  ///< The memory of the emulator's card.
+    /// A GPU composes the matrices of a scene with at least so many instances, and the host those
+    /// of a smaller one.
+    std::uint32_t gpu_composes_from = 0;
 };
 
 }  // namespace rastrum

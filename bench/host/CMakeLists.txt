@@ -1,0 +1,6 @@
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+    add_executable(host_bench main.cpp)
+    rastrum_configure(host_bench)
+    target_link_libraries(host_bench PRIVATE rastrum_bench benchmark::benchmark_main)
+endif()
