@@ -54,8 +54,9 @@ GlContext::~GlContext() {
 }
 
 void GlContext::make_current() const {
-    if (eglGetCurrentContext() != context_)
-        eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_);
+    if (eglGetCurrentContext() == context_) return;
+    if (eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) != EGL_TRUE)
+        throw BackendError("EGL cannot make its context current");
 }
 
 }  // namespace rastrum::bench

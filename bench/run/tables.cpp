@@ -59,7 +59,8 @@ MachineNames describe_machine() {
 double kernel_ms(const Result& result) {
     double sum = 0;
     for (const auto& [name, milliseconds] : result.stage_ms) {
-        if (name == "cull" || name == "clusters" || name == "large" || name == "shade")
+        if (name == "compose" || name == "cull" || name == "clusters" || name == "large" ||
+            name == "shade")
             sum += milliseconds;
     }
     return sum;

@@ -46,10 +46,12 @@ Matrix4 inverse(const Matrix4& matrix) {
 }
 
 Vec3 transform_direction(const Matrix4& matrix, Vec3 direction) {
-    return mapped_direction(matrix, direction);
+    return inline_transform_direction(matrix, direction);
 }
 
-Vec3 transform_point(const Matrix4& matrix, Vec3 point) { return mapped_point(matrix, point); }
+Vec3 transform_point(const Matrix4& matrix, Vec3 point) {
+    return inline_transform_point(matrix, point);
+}
 
 Matrix4 translation(Vec3 offset) {
     return to_matrix4(Eigen::Affine3d(Eigen::Translation3d(to_eigen(offset))).matrix());
@@ -91,7 +93,7 @@ Matrix4 look_at(Vec3 eye, Vec3 target, Vec3 up) {
     return from_linear(axes) * translation(eye * -1);
 }
 
-Box merged(const Box& a, const Box& b) { return joined(a, b); }
+Box merged(const Box& a, const Box& b) { return inline_merged(a, b); }
 
 Box transform_box(const Matrix4& matrix, const Box& box) {
     if (box.empty()) return box;

@@ -24,7 +24,7 @@ public:
     void link(const Scene& scene, std::span<const NodeId> order, const PreparedGeometry& geometry,
               const PreparedMaterials& materials);
     /// Follows the scene's transforms and vertices. Only the nodes that changed and those above
-    /// them are looked at again. Throws InputError past `kMaxLights`.
+    /// them are recomputed. Throws InputError past `kMaxLights`.
     void place(const Scene& scene);
 
     HierarchyData data() const {

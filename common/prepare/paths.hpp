@@ -1,9 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "common/prepare/affine_rows.hpp"
+#include "common/stages/search.hpp"
 
 /// The scene's DAG in flat arrays, which the host and a GPU walk alike. Instances and their
 /// clusters are numbered in drawing order, so any instance can be found without expanding the rest.
@@ -52,8 +52,8 @@ struct PathEnd {
 template <class T>
 RASTRUM_STAGE const T& last_up_to(const T* items, std::uint32_t count, std::uint32_t T::*member,
                                   std::uint32_t value) {
-    return std::partition_point(items + 1, items + count,
-                                [=](const T& item) { return item.*member <= value; })[-1];
+    return items[last_passing(0U, count,
+                              [=](std::uint32_t index) { return items[index].*member <= value; })];
 }
 
 RASTRUM_STAGE PathEnd root_of(const HierarchyData& hierarchy) { return {hierarchy.branches, 0, 0}; }

@@ -33,12 +33,13 @@ constexpr std::array<Window, 2> halves_of(const Window& window) {
     return {{{x0, y0, x1, y}, {x0, y + 1, x1, y1}}};
 }
 
-/// Host arrays over `window`, with a pixel's samples side by side. A null one is not wanted.
+/// Arrays over `window`, with a pixel's samples side by side. A null one is not wanted. They are on
+/// the host, but for a `depth` that came from `allocate_shadow_map`.
 struct Targets {
     Window window;
     Rgba8* color = nullptr;
     Color* linear = nullptr;          ///< In place of `color`.
-    float* depth = nullptr;           ///< z/w of the opaque surface. It may be in a shadow map.
+    float* depth = nullptr;           ///< z/w of the opaque surface.
     Key* keys = nullptr;              ///< Of the nearest surface.
     std::uint32_t* layers = nullptr;  ///< Only with `keys`.
     /// Samples start from the depths of these keys, with no primitive.

@@ -62,21 +62,23 @@ private:
         constexpr double kWorthTesting = 16;
         if (vertex_count(id) < kWorthTesting) return true;
         for (int corner = 0; corner < 8; ++corner) {
-            if (matters(mapped_point(matrix, scene_.bounds(id).corner(corner)))) return true;
+            if (matters(inline_transform_point(matrix, scene_.bounds(id).corner(corner))))
+                return true;
         }
         return false;
     }
 
     static void visit_vertices(const Mesh& mesh, const Matrix4& m, const auto& visit) {
         for (const Float3& p : mesh.positions) {
-            const Vec3 point = mapped_point(m, widened(p));
+            const Vec3 point = inline_transform_point(m, widened(p));
             if (std::isfinite(point.x + point.y + point.z)) visit(point);
         }
     }
 
     static void visit_corners(const Box& box, const Matrix4& matrix, const auto& visit) {
         if (box.empty()) return;
-        for (int corner = 0; corner < 8; ++corner) visit(mapped_point(matrix, box.corner(corner)));
+        for (int corner = 0; corner < 8; ++corner)
+            visit(inline_transform_point(matrix, box.corner(corner)));
     }
 
     double vertex_count(MeshId id) const {

@@ -85,8 +85,8 @@ Box bounds_under(const Scene& scene, NodeId id, std::span<const Box> bounds, dou
     const Node& node = scene.node(id);
     Box box;
     for (const Drawable& drawn : node.drawables)
-        box = joined(box, padded(scene.bounds(drawn.mesh), slack));
-    for (const NodeId child : node.children) box = joined(box, bounds[index_of(child)]);
+        box = inline_merged(box, padded(scene.bounds(drawn.mesh), slack));
+    for (const NodeId child : node.children) box = inline_merged(box, bounds[index_of(child)]);
     return transform_box(node.parent_from_node, box);
 }
 

@@ -5,6 +5,7 @@
 
 #include "common/stages/portable.hpp"
 #include "common/stages/records.hpp"
+#include "common/stages/search.hpp"
 
 /// The z-buffer holds keys: a depth above a primitive's id. The greatest key is the nearest
 /// surface and, on a tie, the later one, whatever order the keys arrive in. 0 is nothing.
@@ -50,15 +51,8 @@ struct alignas(8) SlotOwner {
 /// The instance must be at least `low`, and below `high`.
 RASTRUM_STAGE std::int32_t instance_of(const BatchData& batch, std::uint32_t slot, std::int32_t low,
                                        std::int32_t high) {
-    while (high - low > 1) {
-        const std::int32_t middle = low + (high - low) / 2;
-        if (batch.first_slots[middle] <= slot) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return last_passing(low, high,
+                        [&](std::int32_t index) { return batch.first_slots[index] <= slot; });
 }
 
 RASTRUM_STAGE SlotOwner owner_in(const SceneData& scene, const BatchData& batch, std::uint32_t slot,

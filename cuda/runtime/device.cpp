@@ -193,6 +193,7 @@ void Device::queue_as_graph(const std::function<void()>& queue) {
     State& state = *state_;
     check(cudaStreamBeginCapture(state.stream, cudaStreamCaptureModeRelaxed), "starting a graph");
     state.capturing = true;
+    const std::size_t marks_before = state.stages.size();
     const auto end_capture = [&] {
         cudaGraph_t graph = nullptr;
         state.capturing = false;
@@ -203,6 +204,7 @@ void Device::queue_as_graph(const std::function<void()>& queue) {
     try {
         queue();
     } catch (...) {
+        state.stages.resize(marks_before);  // The others will never be recorded.
         end_capture();
         throw;
     }
