@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 
 namespace CLI {
@@ -8,7 +9,7 @@ class App;
 
 namespace rastrum::cli {
 
-enum class Status : int {
+enum class Status : std::uint8_t {
     done = 0,
     different = 1,
     bad_input = 2,  ///< Wrong usage, unreadable input or a limit passed.

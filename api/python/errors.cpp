@@ -19,7 +19,8 @@ nb::object new_exception(nb::module_& module, const char* name, const char* doc,
 
 /// Translators are tried from the last one back, so a base must be bound before what derives.
 template <class Thrown>
-nb::object bind_error(nb::module_& module, const char* name, const char* doc, auto... bases) {
+nb::object bind_error(nb::module_& module, const char* name, const char* doc,
+                      const auto&... bases) {
     nb::object type = new_exception(module, name, doc, nb::make_tuple(nb::handle(bases)...));
     nb::register_exception_translator(
         [](const std::exception_ptr& thrown, void* raised) {

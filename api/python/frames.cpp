@@ -13,6 +13,7 @@ namespace {
 
 using Path = std::filesystem::path;
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Python owns the frame.
 const Frame& first_of(const Frame& frame) { return frame; }
 const Frame& first_of(const Frames& batch) { return batch.frames.front(); }
 Shape leading_axes(const Frame&) { return {}; }

@@ -39,8 +39,8 @@ T cast_to(nb::handle value, const char* name, const char* type) {
         fmt::format("{} must be {}, not {}", name, type, nb::inst_name(value).c_str()).c_str());
 }
 
-Field field(const char* name, const char* accepts, const char* returns, auto member, auto parse,
-            auto show) {
+Field field(const char* name, const char* accepts, const char* returns, auto member,
+            const auto& parse, const auto& show) {
     return {name, accepts, returns,
             [=](nb::handle value, const SharedScene& scene) -> Change {
                 return [member, parsed = parse(value, scene)](Material& material) {

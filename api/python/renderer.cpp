@@ -122,7 +122,7 @@ auto with_keywords(Result (*draw)(SharedRenderer&, const SharedScene&, View, Ren
     };
 }
 
-void bind_drawing(nb::class_<SharedRenderer>& type, const char* name, auto draw, auto view,
+void bind_drawing(nb::class_<SharedRenderer>& type, const char* name, auto draw, const auto& view,
                   const char* doc) {
     const auto none = nb::none();
     const RenderOptions defaults;

@@ -36,8 +36,8 @@ inline auto to_array(const Matrix4& matrix) {
 
 /// Names and messages come from files, so they need not be UTF-8.
 inline nb::str to_text(std::string_view bytes) {
-    return nb::steal<nb::str>(
-        PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "backslashreplace"));
+    return nb::steal<nb::str>(PyUnicode_DecodeUTF8(
+        bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "backslashreplace"));
 }
 
 }  // namespace rastrum::python

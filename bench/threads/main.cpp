@@ -35,12 +35,14 @@ void compare_threads(std::string_view name, const Scene& scene) {
     Renderer one({BackendKind::cpu, 1}), another({BackendKind::cpu, 1}), two({BackendKind::cpu, 2});
     std::vector<double> shared, apart;
     Stopwatch clock;
-    for (double spent = 0; spent < kSceneMilliseconds; spent += clock.lap()) {
+    double spent = 0;
+    while (spent < kSceneMilliseconds) {
         const double alone = turn(one);
         shared.push_back(alone / turn(two));
         std::future<double> beside = std::async(std::launch::async, turn, std::ref(another));
         const double own = turn(one);
         apart.push_back(alone / own + alone / beside.get());
+        spent += clock.lap();
     }
     fmt::print("| `{}` | {:.2f} | {:.2f} |\n", name, bench::spread_of(shared).median,
                bench::spread_of(apart).median);

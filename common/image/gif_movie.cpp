@@ -123,9 +123,9 @@ public:
         Indices before;
         for (std::size_t first = 0; first < lengths_.size(); first += at_once) {
             const std::size_t count = std::min(at_once, lengths_.size() - first);
-            std::vector<std::string> files;
+            std::vector<std::string> files(count);
             for (std::size_t index = 0; index < count; ++index)
-                files.push_back(read_back(lengths_[first + index]));
+                files[index] = read_back(lengths_[first + index]);
             std::vector<Indices> frames(count);
             parallel_each(count, 1, [&](std::size_t index) {
                 frames[index] = indices_of(std::move(files[index]));

@@ -111,8 +111,9 @@ private:
 
     std::string first_message() const {
         std::array<char, 400> line{};
-        std::rewind(messages_.get());
-        if (std::fgets(line.data(), line.size(), messages_.get()) == nullptr) return {};
+        if (std::fseek(messages_.get(), 0, SEEK_SET) != 0 ||
+            std::fgets(line.data(), line.size(), messages_.get()) == nullptr)
+            return {};
         const std::string_view text = line.data();
         return std::string(text.substr(0, text.find('\n')));
     }

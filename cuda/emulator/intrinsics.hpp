@@ -58,7 +58,7 @@ void launch(Device& device, void (*kernel)(Argument), unsigned blocks, unsigned 
     const std::function<void(const void*)> call = [kernel](const void* erased) {
         kernel(*static_cast<const Argument*>(erased));
     };
-    device.launch(&call, blocks, threads, &argument);
+    device.launch(&call, blocks, threads, static_cast<const void*>(&argument));
 }
 
 }  // namespace rastrum::emulated_gpu

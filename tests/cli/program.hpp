@@ -36,6 +36,7 @@ struct Workplace : ScratchFolder {
         const std::string command = "cd '" + path().string() +
                                     "' && export rastrum='" RASTRUM_PROGRAM "' && {\n" + script +
                                     "\n} >.output 2>.errors";
+        // NOLINTNEXTLINE(bugprone-command-processor): the tests use the shell as users do.
         const int result = std::system(command.c_str());
         return {WIFEXITED(result) ? WEXITSTATUS(result) : -1, read(".output"), read(".errors")};
     }

@@ -115,10 +115,10 @@ void GrMeshes::round_spheres(NodeId top, Vec3 eye, double focal_pixels) {
     const auto coarse = meshes_.find(fmt::format("sphere {}", kLeastSegments));
     if (coarse == meshes_.end()) return;
     // Beyond this many placements there are more spheres than pixels.
-    std::size_t visits_left = 1 << 21;
+    std::int64_t visits_left = 1 << 21;
     std::map<NodeId, SphereUse> uses;
     walk_paths(
-        scene, [&](NodeId) { return visits_left > 0 && visits_left-- > 0; },
+        scene, [&](NodeId) { return visits_left-- > 0; },
         [&](NodeId id, const Matrix4& placement) {
             const std::vector<Drawable>& drawn = scene.node(id).drawables;
             if (drawn.empty() || drawn[0].mesh != coarse->second) return;

@@ -78,7 +78,8 @@ DracoMesh decode_draco(const Document& document, const tinygltf::Primitive& prim
     const Bytes& view =
         at(document.views, integer(member(description, "bufferView")), "bufferViews");
     draco::DecoderBuffer input;
-    input.Init(view.text().data(), view.size());
+    const std::string_view bytes = view.text();
+    input.Init(bytes.data(), bytes.size());
     check_count(claimed_count(input), document.model, primitive);
     const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&input);
     if (!decoded.ok()) {

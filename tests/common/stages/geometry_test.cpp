@@ -11,6 +11,7 @@
 namespace rastrum {
 namespace {
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): the size is valid.
 const View kView = view_of_image({8, 4}, 1);
 
 std::array<float, 4> values_of(const Vector4<float>& v) { return {v.x, v.y, v.z, v.w}; }

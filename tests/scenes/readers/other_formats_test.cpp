@@ -116,6 +116,7 @@ TEST_CASE("3MF has Z up and sRGB colours", "[assimp]") {
     const std::string zip =
         fmt::format("cd '{}' && '{}' -E tar cf m.3mf --format=zip 3D/3dmodel.model _rels/.rels",
                     folder.path().string(), RASTRUM_CMAKE);
+    // NOLINTNEXTLINE(bugprone-command-processor): the command is the test's own.
     REQUIRE(std::system(zip.c_str()) == 0);
     const Scene scene = load_strictly(folder / "m.3mf");
     check_placed_triangle(scene);
