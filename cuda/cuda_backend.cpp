@@ -1,4 +1,4 @@
-/// Queues the kernels of a frame. An opaque frame waits for the device once, at its end.
+/// Queues the kernels of a frame. An opaque frame waits for the device only at its end.
 
 #include "cuda/cuda_backend.hpp"
 
@@ -11,22 +11,21 @@
 #include "cuda/device_scene.hpp"
 #include "cuda/device_targets.hpp"
 #include "cuda/kernels/launches.hpp"
+#include "cuda/wave_policy.hpp"
 
 namespace rastrum::RASTRUM_GPU {
 namespace {
 
 /// About 200 MiB of queues on a card with 132 multiprocessors.
 constexpr std::uint32_t kQueueEntriesPerMultiprocessor = 16384;
-/// With fewer clusters than this, the extra launches cost more than the waves save.
-constexpr std::uint32_t kLeastSlotsPerMultiprocessor = 1024;
 
 /// At 14 ns an instance on 16 cores, the host would take as long as ten launches.
 constexpr std::uint32_t kLeastComposedInstances = 4096;
 /// Each thread composes its whole path, where the host shares the work along it.
 constexpr std::size_t kMostComposedDepth = 32;
 
-/// The counts of the four queues, and then the total of the fragment lists.
-constexpr std::size_t kQueueCounters = 4, kCounters = 5;
+/// The counts of the four queues, and then of the blended fragments and the hidden clusters.
+constexpr std::size_t kQueueCounters = 4, kFragmentCounter = 4, kHiddenCounter = 5, kCounters = 6;
 
 using Calls = std::span<const DrawCall>;
 
@@ -67,6 +66,8 @@ public:
                                           INT32_MAX)),
           composes_from_(tuning.gpu_composes_from != 0 ? tuning.gpu_composes_from
                                                        : kLeastComposedInstances),
+          shaded_waves_(tuning.occlusion_culling, device_.multiprocessors()),
+          unshaded_waves_(shaded_waves_),
           occlusion_culling_(tuning.occlusion_culling),
           graphs_(tuning.graphs) {}
 
@@ -79,7 +80,7 @@ public:
 
     /// A view that has enough clusters for waves fills the card alone.
     void draw_together(Calls calls) override {
-        if (takes_waves(calls.front().scene.hierarchy().cluster_count)) {
+        if (shaded_waves_.is_large(calls.front().scene.hierarchy().cluster_count)) {
             Backend::draw_together(calls);
         } else {
             draw_calls(calls);
@@ -123,9 +124,13 @@ private:
         }
     }
 
-    bool takes_waves(std::uint64_t slots) const {
-        return occlusion_culling_ &&
-               slots >= std::uint64_t{kLeastSlotsPerMultiprocessor} * device_.multiprocessors();
+    /// Waits for the device.
+    std::uint64_t read_counter(const std::uint64_t* counter, const DrawCall& call) {
+        std::uint64_t count = 0;
+        device_.download(&count, counter, {sizeof(count), 1, sizeof(count)}, Transfer::in_order);
+        device_.finish(call.times);
+        device_.mark(nullptr);
+        return count;
     }
 
     void draw_calls(Calls calls) {
@@ -174,7 +179,8 @@ private:
         fill_batch(calls);
         scratch_.lighting.update(device_, calls);
         const std::uint32_t slots = scratch_.batch.slot_end();
-        DeviceDraw draw{shading_data(calls, 0), scratch_.batch.data(), slots};
+        DeviceDraw draw{shading_data(calls, 0), scene_.cluster_boxes(), scratch_.batch.data(),
+                        slots};
         draw.view_count = static_cast<std::int32_t>(calls.size());
         if (calls.size() > 1 || has_any(styles_drawn(calls.front()), style::kBlended))
             draw.views = upload_views(calls);
@@ -189,7 +195,8 @@ private:
                           queue_capacity_};
         draw.cells = {scratch_.cells.reserve(device_, queue_capacity_), counters + 3,
                       queue_capacity_};
-        draw.lists.total = counters + kQueueCounters;
+        draw.lists.total = counters + kFragmentCounter;
+        draw.hidden_count = counters + kHiddenCounter;
         draw.wave_depths = scratch_.wave_depths.reserve(device_, kWaves);
         draw.wave = -1;
         return draw;
@@ -206,7 +213,9 @@ private:
         draw.pitch = width_of(window);
         scratch_.targets.start(device_, call.targets, draw);
         const DepthPyramid pyramid = reserve_pyramid(window);
-        const auto queue_opaque = [&] { draw_opaque(call, pyramid, draw); };
+        WavePolicy& waves = call.targets.wants_shading() ? shaded_waves_ : unshaded_waves_;
+        const bool in_waves = draw.view_count == 1 && waves.next_draw(draw.slot_end);
+        const auto queue_opaque = [&] { draw_opaque(call, pyramid, in_waves, draw); };
         if (graphs_) {
             device_.queue_as_graph(queue_opaque);
         } else {
@@ -214,6 +223,7 @@ private:
         }
         if (has_any(styles_drawn(call), style::kBlended) && !draw_blended(call, draw)) return false;
         scratch_.targets.resolve(device_, call.targets, draw);
+        if (in_waves) waves.learn(draw.slot_end, read_counter(draw.hidden_count, call));
         return true;
     }
 
@@ -236,7 +246,8 @@ private:
         device_.mark("large");
     }
 
-    void draw_opaque(const DrawCall& call, const DepthPyramid& pyramid, DeviceDraw& draw) {
+    void draw_opaque(const DrawCall& call, const DepthPyramid& pyramid, bool in_waves,
+                     DeviceDraw& draw) {
         const SampleTest test = has_any(styles_drawn(call), style::kMasked)
                                     ? SampleTest::depth_and_mask
                                     : SampleTest::depth;
@@ -245,10 +256,11 @@ private:
             build_pyramid(device_, draw);
         };
         if (occlusion_culling_ && call.targets.known_depth != nullptr) update_pyramid();
-        if (draw.view_count > 1 || !takes_waves(draw.slot_end)) {
+        if (!in_waves) {
             draw_clusters(draw, test);
             return;
         }
+        device_.clear(draw.hidden_count, sizeof(*draw.hidden_count));
         choose_waves(device_, draw);
         for (draw.wave = 0; draw.wave < kWaves; ++draw.wave) {
             if (draw.wave > 0) update_pyramid();
@@ -264,14 +276,10 @@ private:
         draw.draws_blended = true;
         draw.lists.counts = scratch_.list_counts.zeroed(device_, pixels);
         draw.lists.starts = scratch_.list_starts.reserve(device_, pixels);
-        scratch_.counters.zeroed(device_, kCounters);
+        device_.clear(draw.lists.total, sizeof(*draw.lists.total));
         draw_clusters(draw, SampleTest::blend);
         allocate_lists(device_, draw);
-        std::uint64_t total = 0;
-        device_.download(&total, draw.lists.total, {sizeof(total), 1, sizeof(total)},
-                         Transfer::in_order);
-        device_.finish(call.times);
-        device_.mark(nullptr);
+        const std::uint64_t total = read_counter(draw.lists.total, call);
         if (total > fragment_capacity_ && pixels > 1) return false;
         if (total == 0) return true;
 
@@ -288,6 +296,7 @@ private:
     std::uint32_t queue_capacity_;
     std::size_t fragment_capacity_;
     std::uint64_t composes_from_;
+    WavePolicy shaded_waves_, unshaded_waves_;  ///< A light sees other clusters than the camera.
     bool occlusion_culling_, graphs_;
     DeviceScene scene_;
     Scratch scratch_;

@@ -1,6 +1,9 @@
 #include "cuda/device_scene.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "cuda/kernels/launches.hpp"
 
 namespace rastrum::RASTRUM_GPU {
 
@@ -21,22 +24,33 @@ void DeviceScene::upload_geometry(Device& device, const PreparedGeometry& geomet
     cluster_sizes_.assign(device, geometry.cluster_sizes);
     vertices_.assign(device, geometry.vertices);
     extras_.assign(device, geometry.extras);
+    cluster_boxes_.reserve(device, geometry.clusters.size());
+    refit(device, 0, static_cast<std::uint32_t>(geometry.clusters.size()));
     meshes_.assign(device, geometry.meshes);
     mesh_revisions_ = geometry.mesh_revisions;
 }
 
 void DeviceScene::upload_moved_meshes(Device& device, const PreparedGeometry& geometry) {
+    std::uint32_t first_moved = 0, end_moved = 0;  // Neighbours share a launch.
     for (std::size_t index = 0; index < geometry.meshes.size(); ++index) {
         if (mesh_revisions_[index] == geometry.mesh_revisions[index]) continue;
-        const std::size_t first = geometry.meshes[index].first_cluster;
-        const std::size_t count = geometry.meshes[index].cluster_count;
+        const std::uint32_t first = geometry.meshes[index].first_cluster;
+        const std::uint32_t count = geometry.meshes[index].cluster_count;
         clusters_.update(device, geometry.clusters, first, count);
         cluster_bounds_.update(device, geometry.cluster_bounds, first, count);
-        vertices_.update(device, geometry.vertices, first * kClusterVertices,
-                         count * kClusterVertices);
+        vertices_.update(device, geometry.vertices, std::size_t{first} * kClusterVertices,
+                         std::size_t{count} * kClusterVertices);
+        if (first != end_moved) refit(device, std::exchange(first_moved, first), end_moved);
+        end_moved = first + count;
     }
+    refit(device, first_moved, end_moved);
     meshes_.assign(device, geometry.meshes);
     mesh_revisions_ = geometry.mesh_revisions;
+}
+
+void DeviceScene::refit(Device& device, std::uint32_t first_cluster, std::uint32_t end_cluster) {
+    fit_boxes(device, {clusters_.data(), cluster_sizes_.data(), cluster_boxes_.data(),
+                       first_cluster, end_cluster});
 }
 
 void DeviceScene::upload_materials(Device& device, const PreparedMaterials& materials) {

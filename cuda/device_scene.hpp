@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/prepare/prepared_scene.hpp"
+#include "common/stages/oriented_box.hpp"
 #include "cuda/device.hpp"
 
 namespace rastrum::RASTRUM_GPU {
@@ -13,10 +14,12 @@ class DeviceScene {
 public:
     void update(Device& device, const PreparedScene& scene);
     SceneData data() const;
+    const OrientedBox* cluster_boxes() const { return cluster_boxes_.data(); }
 
 private:
     void upload_geometry(Device& device, const PreparedGeometry& geometry);
     void upload_moved_meshes(Device& device, const PreparedGeometry& geometry);
+    void refit(Device& device, std::uint32_t first_cluster, std::uint32_t end_cluster);
     void upload_materials(Device& device, const PreparedMaterials& materials);
 
     PreparedScene::Builds builds_;
@@ -24,6 +27,7 @@ private:
 
     DeviceArray<Cluster> clusters_;
     DeviceArray<Bounds> cluster_bounds_;
+    DeviceArray<OrientedBox> cluster_boxes_;
     DeviceArray<ClusterSize> cluster_sizes_;
     DeviceArray<Vertex> vertices_;
     DeviceArray<Quad<float>> extras_;

@@ -108,6 +108,17 @@ RASTRUM_DEVICE bool is_hidden(const DeviceDraw& draw, const ScreenBounds<float>&
     return true;
 }
 
+/// Only small bounds are worth the test: larger ones seldom miss every sample.
+RASTRUM_DEVICE bool falls_between_samples(const DeviceDraw& draw, SlotOwner owner,
+                                          const PixelRect<int>& pixels) {
+    constexpr int kMostSamples = 8;
+    if (width_of(pixels) * height_of(pixels) * draw.data.view.samples > kMostSamples) return false;
+    return misses_all(draw.data.view,
+                      project_box(fetch_transform<float>(draw.data.instances, owner.instance),
+                                  draw.cluster_boxes[owner.cluster]),
+                      pixels);
+}
+
 /// The lanes have consecutive slots. They narrow down the first one's instance together, 32 ways
 /// a step, and each then searches on from there.
 RASTRUM_DEVICE std::int32_t find_instance(const BatchData& batch, std::uint32_t slot) {
@@ -125,7 +136,8 @@ RASTRUM_DEVICE std::int32_t find_instance(const BatchData& batch, std::uint32_t 
     return instance_of(batch, slot, low + reach / 2, min(low + reach, batch.count));
 }
 
-enum class Route : std::uint8_t { plain, other, culled };
+/// In order: those that are queued, then the one that is only counted.
+enum class Route : std::uint8_t { plain, other, hidden, culled };
 
 RASTRUM_DEVICE Route route_of(const DeviceDraw& draw, std::uint32_t slot, ClusterJob& job) {
     const std::int32_t instance = find_instance(draw.batch, slot);
@@ -136,9 +148,11 @@ RASTRUM_DEVICE Route route_of(const DeviceDraw& draw, std::uint32_t slot, Cluste
         has_any(bits, style::kBlended) != draw.draws_blended || !in_wave(draw, owner))
         return Route::culled;
     const ScreenBounds<float> bounds = bounds_of(draw, owner);
-    if (is_empty(bounds.pixels) || is_hidden(draw, bounds)) {
+    if (is_empty(bounds.pixels)) return Route::culled;
+    if (bounds.unclipped && !has_any(bits, style::kStroked) &&
+        falls_between_samples(draw, owner, bounds.pixels))
         return Route::culled;
-    }
+    if (is_hidden(draw, bounds)) return draw.wave < 0 ? Route::culled : Route::hidden;
     draw.slot_owners[slot] = owner;
     job = {slot, owner.instance, owner.cluster,
            draw.data.scene.cluster_sizes[owner.cluster].primitives,
@@ -150,27 +164,30 @@ RASTRUM_DEVICE Route route_of(const DeviceDraw& draw, std::uint32_t slot, Cluste
 /// A thread takes a slot. Both queues have room for every slot, and a block claims its places in
 /// them with one atomic operation each.
 RASTRUM_KERNEL(kThreads, 3) cull_clusters_kernel(RASTRUM_ARGUMENT DeviceDraw draw) {
+    constexpr auto kQueued = static_cast<unsigned>(Route::hidden),
+                   kCounted = static_cast<unsigned>(Route::culled);
     struct Claims {
-        std::array<std::uint32_t, 2> counts, starts;
+        std::array<std::uint32_t, kCounted> counts, starts;
     };
     auto& claims = shared_memory<Claims>();
     const auto queue_for = [&](unsigned route) -> const Queue<ClusterJob>& {
         return route == 0 ? draw.plain_clusters : draw.other_clusters;
     };
     const unsigned self = thread_in_block();
-    if (self < 2) claims.counts[self] = 0;
+    if (self < kCounted) claims.counts[self] = 0;
     sync_block();
 
     ClusterJob job{};
     const auto route = static_cast<unsigned>(route_of(draw, 1 + thread_in_grid(), job));
-    const std::uint32_t place = route < 2 ? atomic_add(&claims.counts[route], 1U) : 0;
+    const std::uint32_t place = route < kCounted ? atomic_add(&claims.counts[route], 1U) : 0;
     sync_block();
-    if (self < 2 && claims.counts[self] > 0) {
-        claims.starts[self] = static_cast<std::uint32_t>(
-            atomic_add(queue_for(self).count, std::uint64_t{claims.counts[self]}));
+    if (self < kCounted && claims.counts[self] > 0) {
+        std::uint64_t* count = self < kQueued ? queue_for(self).count : draw.hidden_count;
+        claims.starts[self] =
+            static_cast<std::uint32_t>(atomic_add(count, std::uint64_t{claims.counts[self]}));
     }
     sync_block();
-    if (route < 2) queue_for(route).items[claims.starts[route] + place] = job;
+    if (route < kQueued) queue_for(route).items[claims.starts[route] + place] = job;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "common/prepare/make_instance.hpp"
+#include "common/stages/oriented_box.hpp"
 #include "common/stages/resolve-inl.hpp"
 #include "common/stages/setup-inl.hpp"
 #include "common/stages/surface-inl.hpp"
@@ -81,6 +82,7 @@ struct DeviceView {
 
 struct DeviceDraw {
     ShadingData data;  ///< The first view's. Until they are shaded, all views are alike.
+    const OrientedBox* cluster_boxes;
     BatchData batch;
     std::uint32_t slot_end;
     PixelRect<std::int32_t> window;
@@ -96,10 +98,11 @@ struct DeviceDraw {
     Queue<TriangleJob> triangles;
     Queue<CellJob> cells;
 
-    DepthPyramid pyramid;  ///< With null cells, nothing is hidden.
-    float* wave_depths;    ///< The least depth of each wave.
-    std::int32_t wave;     ///< Negative when the batch is drawn at once.
-    bool draws_blended;    ///< Which clusters to take: the blended ones, or the others.
+    DepthPyramid pyramid;         ///< With null cells, nothing is hidden.
+    std::uint64_t* hidden_count;  ///< Of the clusters that waves hid.
+    float* wave_depths;           ///< The least depth of each wave.
+    std::int32_t wave;            ///< Negative when the batch is drawn at once.
+    bool draws_blended;           ///< Which clusters to take: the blended ones, or the others.
     std::int32_t skipped_styles;
     FragmentLists lists;
 
@@ -139,6 +142,15 @@ struct DeviceComposing {
     std::uint32_t* first_slots;
 };
 
+/// The clusters from `first` and below `end`.
+struct BoxFitting {
+    const Cluster* clusters;
+    const ClusterSize* sizes;
+    OrientedBox* boxes;
+    std::uint32_t first, end;
+};
+
+void fit_boxes(Device& device, const BoxFitting& job);
 void compose_instances(Device& device, const DeviceComposing& job);
 
 void choose_waves(Device& device, const DeviceDraw& draw);

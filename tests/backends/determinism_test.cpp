@@ -110,6 +110,43 @@ TEST_CASE("a million triangles fit one tile", "[determinism]") {
           0.5);
 }
 
+TEST_CASE("clusters of about a pixel keep their samples, also when they move",
+          "[determinism][kernels]") {
+    Scene scene;
+    const MaterialId paint = scene.add_material({});
+    for (const double x : {-3, -1, 1, 3})
+        bench::place(scene, Scene::root(), {scene.add_mesh(bench::boulder(20000)), paint},
+                     translation({x, 0, 0}));
+    const RenderOptions options{.size = Size{48, 16},
+                                .samples = GENERATE(1, 2, 4, 8),
+                                .shading = Shading::phong,
+                                .surfaces = SurfaceOutput::every_sample};
+    const Camera camera{look_at({0, 0, 9}, {}, {0, 1, 0}), Perspective{degrees(20)}};
+    CHECK(share_covered(render_everywhere(scene, camera, options)) > 0.2);
+    for (const MeshId mesh : {MeshId{1}, MeshId{3}}) {
+        std::vector<Float3> positions = scene.mesh(mesh).positions;
+        for (Float3& position : positions) position[1] += 0.3F * position[0];
+        scene.set_vertices(mesh, positions);
+    }
+    CHECK(share_covered(render_everywhere(scene, camera, options)) > 0.2);
+}
+
+TEST_CASE("frames with waves and without them have the same bits", "[determinism]") {
+    // Waves hide little of it, and rest after the first frame.
+    const Scene scene = bench::find_in_suite("confetti")->build(0.3);
+    const RenderOptions options{.size = Size{64, 36}, .samples = 1, .shading = Shading::phong};
+    const Camera camera = default_camera(scene, *options.size);
+    const Image expected = reference_frame(scene, camera, options).color;
+    const bool graphs = GENERATE(false, true);
+    for (TestBackend backend : test_backends()) {
+        CAPTURE(backend.name);
+        backend.options.tuning.graphs = graphs;
+        Renderer renderer(backend.options);
+        for (int frame = 0; frame < 2; ++frame)
+            CHECK(renderer.render(scene, camera, options).color == expected);
+    }
+}
+
 /// Enough clusters for a GPU's waves, and subtrees that the planner culls whole.
 TEST_CASE("culling a deep, crowded hierarchy changes no bit", "[determinism][kernels]") {
     Scene scene;
