@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(rastrum VERSION 0.1.0 LANGUAGES C CXX
     DESCRIPTION "A software rasterizer that needs no display, OpenGL or driver")
 

@@ -17,7 +17,7 @@ namespace {
 Simd choose_simd(Simd asked) {
     const std::vector<Simd> supported = supported_simd();
     if (asked == Simd::automatic) return supported.front();
-    if (std::ranges::find(supported, asked) == supported.end()) {
+    if (!std::ranges::contains(supported, asked)) {
         throw BackendError(
             asked == Simd::neon
                 ? "neon is not implemented; ARM processors use scalar"

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS report/*.cpp run/*.cpp suite/*.cpp)
 add_library(rastrum_bench STATIC ${sources})
 rastrum_configure(rastrum_bench)
+rastrum_precompile(rastrum_bench)
 target_link_libraries(rastrum_bench PUBLIC rastrum PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 if(NOT RASTRUM_TESTS)

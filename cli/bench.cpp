@@ -95,7 +95,7 @@ void race_scenes(const Arguments& arguments, const CLI::App& command,
             row.picture = {};
         }
         print((results.empty() ? bench::table_heading() : "") + bench::table_rows(rows));
-        results.insert(results.end(), rows.begin(), rows.end());
+        results.append_range(rows);
     }
 }
 

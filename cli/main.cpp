@@ -65,7 +65,6 @@ int main(int argc, char** argv) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     rastrum::cli::handle_interrupts();
-    return static_cast<int>(rastrum::cli::reporting_errors([&] {
-        return rastrum::cli::run({argv + std::min(argc, 1), argv + argc});
-    }));
+    return static_cast<int>(rastrum::cli::reporting_errors(
+        [&] { return rastrum::cli::run({argv + std::min(argc, 1), argv + argc}); }));
 }

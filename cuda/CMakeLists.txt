@@ -9,12 +9,8 @@ endif()
 if(RASTRUM_CUDA AND CMAKE_CUDA_COMPILER)
     # A binary also runs on the later cards of its major version; newer ones compile the PTX.
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to compile for")
-    set(CMAKE_CUDA_STANDARD 20)
+    set(CMAKE_CUDA_STANDARD 20)  # The newest that nvcc 13.0 takes.
     enable_language(CUDA)
-    # CMake knows nvcc's flag for C++20 only from 3.25.2.
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
-    list(APPEND CMAKE_CUDA_COMPILE_FEATURES cuda_std_20)
     find_package(CUDAToolkit 12 REQUIRED)
 
     add_library(rastrum_cuda STATIC ${host_sources} ${kernel_sources} runtime/bandwidth.cpp

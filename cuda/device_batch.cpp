@@ -45,8 +45,7 @@ void DeviceBatch::compose(Device& device, std::span<const DrawCall> calls,
     instances_.reserve(device, starts_.back().instance);
     first_slots_.reserve(device, starts_.back().instance);
     std::vector<Run> all_runs;
-    for (const DrawCall& call : calls)
-        all_runs.insert(all_runs.end(), call.batch.runs.begin(), call.batch.runs.end());
+    for (const DrawCall& call : calls) all_runs.append_range(call.batch.runs);
     const Run* runs = runs_.assign(device, all_runs);
 
     for (std::size_t view = 0; view < calls.size(); ++view) {

@@ -6,8 +6,7 @@ namespace rastrum::RASTRUM_GPU {
 
 void DeviceLighting::update(Device& device, std::span<const DrawCall> calls) {
     std::vector<LightRecord> lights;
-    for (const DrawCall& call : calls)
-        lights.insert(lights.end(), call.frame.lights.begin(), call.frame.lights.end());
+    for (const DrawCall& call : calls) lights.append_range(call.frame.lights);
     lights_.assign(device, lights);
 
     const FrameView& frame = calls.front().frame;

@@ -1,4 +1,5 @@
 rastrum_library(rastrum_scenes)
+rastrum_precompile(rastrum_scenes tbb/parallel_for.h tbb/task_arena.h)
 target_link_libraries(rastrum_scenes PUBLIC rastrum_common)
 
 find_package(nlohmann_json REQUIRED)

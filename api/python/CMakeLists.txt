@@ -6,6 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(rastrum_python NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
 rastrum_configure(rastrum_python)
+rastrum_precompile(rastrum_python)
 target_link_libraries(rastrum_python PRIVATE rastrum)
 target_compile_definitions(rastrum_python PRIVATE RASTRUM_VERSION="${PROJECT_VERSION}")
 # -Os would leave the loops that convert meshes and images full of calls; -O3 is slow to build.

@@ -29,7 +29,7 @@ Numbers::Numbers(nb::handle value, std::string_view name)
     const nb::object dtype = array_.attr("dtype");
     kind_ = nb::cast<char>(dtype.attr("kind"));
     item_bytes_ = nb::cast<std::size_t>(dtype.attr("itemsize"));
-    if (std::string_view("biuf").find(kind_) == std::string_view::npos) {
+    if (!std::string_view("biuf").contains(kind_)) {
         throw nb::type_error(fmt::format("{} must hold real numbers, not {} of dtype {}", name,
                                          nb::inst_name(value).c_str(), nb::str(dtype).c_str())
                                  .c_str());

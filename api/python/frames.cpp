@@ -78,8 +78,8 @@ void save_color(const Frame& self, const Path& path) {
 
 /// A method from a function that saves one of the surfaces.
 template <class Pixel, class... Arguments>
-auto saving(void (*write)(const Frame&, const Path&, Arguments...), Buffer<Pixel> Surfaces::*member,
-            const char* option) {
+auto saving(void (*write)(const Frame&, const Path&, Arguments...),
+            Buffer<Pixel> Surfaces::* member, const char* option) {
     return [=](const Frame& self, const Path& path, Arguments... arguments) {
         require_drawn(self.surfaces.*member, option);
         const ReleasedGil released;

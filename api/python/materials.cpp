@@ -19,13 +19,13 @@ struct Field {
 };
 
 template <class T>
-T& member_of(Material& material, T Material::*member) {
+T& member_of(Material& material, T Material::* member) {
     return material.*member;
 }
 
 /// As in Lua scenes, whoever sets a physical field wants a physical material.
 template <class T>
-T& member_of(Material& material, T PhysicalMaterial::*member) {
+T& member_of(Material& material, T PhysicalMaterial::* member) {
     if (material.reflectance != Reflectance::specular_glossiness)
         material.reflectance = Reflectance::metallic_roughness;
     return material.physical.*member;
@@ -87,7 +87,8 @@ Field map(const char* name, auto member) {
 }
 
 template <class Enum>
-Field choice(const char* name, Enum Material::*member, const std::vector<std::string_view>& names) {
+Field choice(const char* name, Enum Material::* member,
+             const std::vector<std::string_view>& names) {
     return field(
         name, "str", "str", member,
         [=](nb::handle value, const SharedScene&) {
@@ -174,7 +175,7 @@ void apply_change(const Change& change, Material& material) {
 MaterialHandle add_material(const SharedScene& scene, const nb::kwargs& given) {
     for (const auto [key, value] : given) {
         const auto name = nb::cast<std::string>(key);
-        if (std::ranges::count(fields(), name, &Field::name) == 0)
+        if (!std::ranges::contains(fields(), name, &Field::name))
             throw nb::type_error(fmt::format("a material has no field '{}'", name).c_str());
     }
     Material material{.sides = Sides::both};

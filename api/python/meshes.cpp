@@ -102,7 +102,7 @@ auto indices_of(const MeshHandle& self) {
         shape = {mesh.primitive_count(), static_cast<std::size_t>(mesh.topology)};
         if (!mesh.indices.empty()) return mesh.indices;
         std::vector<std::uint32_t> in_order(mesh.positions.size());
-        std::iota(in_order.begin(), in_order.end(), 0U);
+        std::ranges::iota(in_order, 0U);
         return in_order;
     });
     return to_array<std::uint32_t>(std::move(indices), shape);

@@ -25,7 +25,7 @@ NodeHandle changed(const NodeHandle& self, const auto& action) {
 }
 
 template <class T>
-T field_of(const NodeHandle& self, T Node::*field) {
+T field_of(const NodeHandle& self, T Node::* field) {
     return self.scene.read([&](const Scene& own) { return own.node(self.id).*field; });
 }
 
@@ -220,9 +220,7 @@ void bind_nodes(Classes& classes) {
     const auto none = nb::none();
     classes.scene
         .def_prop_ro("root",
-                     [](const SharedScene& self) {
-                         return NodeHandle{self, Scene::root()};
-                     })
+                     [](const SharedScene& self) { return NodeHandle{self, Scene::root()}; })
         .def(
             "find",
             [](const SharedScene& self, const std::string& name) {

@@ -118,7 +118,7 @@ void run(const Arguments& arguments) {
         arguments.without_assimp ? "" : " Assimp, parsing alone | Assimp, welded with normals |",
         arguments.without_assimp ? "" : "---|---|");
     for (const ModelKind& kind : model_kinds()) {
-        if (arguments.formats.empty() || std::ranges::count(arguments.formats, kind.name) != 0) {
+        if (arguments.formats.empty() || std::ranges::contains(arguments.formats, kind.name)) {
             time_loading(kind, terrain, arguments);
         }
     }

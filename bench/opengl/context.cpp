@@ -25,9 +25,8 @@ EGLDisplay open_display(PeerDevice kind) {
     const auto query = extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
     for (EGLint index = 0; index < count; ++index) {
         const char* extensions = query(devices[index], EGL_EXTENSIONS);
-        const bool software =
-            extensions != nullptr &&
-            std::string_view(extensions).find("EGL_MESA_device_software") != std::string_view::npos;
+        const bool software = extensions != nullptr &&
+                              std::string_view(extensions).contains("EGL_MESA_device_software");
         if (software != (kind == PeerDevice::software)) continue;
         EGLDisplay display =
             eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[index], nullptr);

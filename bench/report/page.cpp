@@ -45,7 +45,7 @@ bool runs_on(const Result& result, BackendKind backend) {
 }
 
 bool composes_on_card(const Result& result) {
-    return std::ranges::count(result.stage_ms, "compose", &StageTime::name) > 0;
+    return std::ranges::contains(result.stage_ms, "compose", &StageTime::name);
 }
 
 const Result* find_on(const SweepPoint& point, BackendKind backend) {

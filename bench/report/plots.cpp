@@ -30,7 +30,7 @@ struct Axis {
     double place_of(double value) const { return place_of_power(std::log10(value)); }
 };
 
-Axis axis_over(std::span<const Series> series, double PlotPoint::*value, double from, double to) {
+Axis axis_over(std::span<const Series> series, double PlotPoint::* value, double from, double to) {
     double least = HUGE_VAL, greatest = -HUGE_VAL;
     for (const Series& line : series) {
         for (const PlotPoint& point : line.points) {
@@ -86,7 +86,7 @@ std::string line_of(const Series& line, const Axis& x, const Axis& y, int legend
 std::string escaped(std::string_view text) {
     std::string safe;
     for (const char letter : text) {
-        const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
+        const bool is_markup = std::string_view("<>&\"'").contains(letter);
         safe += is_markup ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
     }
     return safe;

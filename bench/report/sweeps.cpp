@@ -29,9 +29,8 @@ Scene ball(double triangles) { return find_in_suite("dense")->build(triangles / 
 Scene wall(int side, double area) {
     const int cells = std::max(1, static_cast<int>(std::lround(side / std::sqrt(2 * area))));
     Scene scene;
-    const Mesh grid = surface(cells, cells, [](double u, double v) {
-        return Vec3{2 * u - 1, 2 * v - 1, 0};
-    });
+    const Mesh grid =
+        surface(cells, cells, [](double u, double v) { return Vec3{2 * u - 1, 2 * v - 1, 0}; });
     scene.add_drawable(Scene::root(), {scene.add_mesh(grid), add_paint(scene, {0.7F, 0.5F, 0.4F})});
     add_view(scene, {0, 0, 1}, {}, degrees(90));
     return scene;

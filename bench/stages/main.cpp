@@ -61,10 +61,7 @@ Workload clip() {
 
 /// Samples of triangles 16 pixels wide that tile the image.
 Workload scan() {
-    return drawn(surface(64, 64,
-                         [](double u, double v) {
-                             return Vec3{2 * u - 1, 2 * v - 1, 1};
-                         }),
+    return drawn(surface(64, 64, [](double u, double v) { return Vec3{2 * u - 1, 2 * v - 1, 1}; }),
                  kSize.pixel_count());
 }
 
@@ -95,7 +92,7 @@ void run(benchmark::State& state, const Stage& stage, const RendererOptions& bac
     while (state.KeepRunning()) {
         double milliseconds = 0;
         for (const StageTime& time : renderer.render(work.scene, camera, options).stage_times) {
-            if (std::ranges::count(stage.clocks, time.name) > 0) milliseconds += time.milliseconds;
+            if (std::ranges::contains(stage.clocks, time.name)) milliseconds += time.milliseconds;
         }
         state.SetIterationTime(milliseconds / 1000);
     }

@@ -59,11 +59,9 @@ Scene slivers(double scale) {
 Scene confetti(double scale) {
     Scene scene;
     Random random;
-    const Drawable flake{scene.add_mesh(surface(1, 1,
-                                                [](double u, double v) {
-                                                    return Vec3{u, v, 0} * 0.008;
-                                                })),
-                         add_paint(scene, {0.9F, 0.3F, 0.4F}, Sides::both)};
+    const Drawable flake{
+        scene.add_mesh(surface(1, 1, [](double u, double v) { return Vec3{u, v, 0} * 0.008; })),
+        add_paint(scene, {0.9F, 0.3F, 0.4F}, Sides::both)};
     for (int index = 0; index < scaled(kConfettiInstances, scale); ++index) {
         const Vec3 at = random_point(random, 1), axis = random_point(random, 1);
         place(scene, kRoot, flake,

@@ -75,9 +75,8 @@ Mesh boulder(double triangles) {
 }
 
 Mesh cube() {
-    const Mesh face = surface(1, 1, [](double u, double v) {
-        return Vec3{2 * u - 1, 2 * v - 1, 1};
-    });
+    const Mesh face =
+        surface(1, 1, [](double u, double v) { return Vec3{2 * u - 1, 2 * v - 1, 1}; });
     Mesh mesh;
     for (const int turn : {0, 90, 180, 270}) append(mesh, face, rotation(degrees(turn), {0, 1, 0}));
     for (const int turn : {90, 270}) append(mesh, face, rotation(degrees(turn), {1, 0, 0}));

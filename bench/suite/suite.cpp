@@ -70,18 +70,14 @@ Scene interior(double scale) {
         scene.add_drawable(kRoot, {scene.add_mesh(surface(10 * detail, 5 * detail, point, tiles)),
                                    add_bricks(tint)});
     };
-    add_sheet({170, 160, 150}, {15, 4}, [](double u, double v) {
-        return Vec3{60 * u - 30, 0, 8 - 16 * v};
-    });
-    add_sheet({200, 120, 90}, {15, 2}, [](double u, double v) {
-        return Vec3{60 * u - 30, 7 * v, -8};
-    });
-    add_sheet({200, 140, 90}, {15, 2}, [](double u, double v) {
-        return Vec3{30 - 60 * u, 7 * v, 8};
-    });
-    add_sheet({140, 150, 200}, {4, 3}, [](double u, double v) {
-        return Vec3{30, 13 * v, 16 * u - 8};
-    });
+    add_sheet({170, 160, 150}, {15, 4},
+              [](double u, double v) { return Vec3{60 * u - 30, 0, 8 - 16 * v}; });
+    add_sheet({200, 120, 90}, {15, 2},
+              [](double u, double v) { return Vec3{60 * u - 30, 7 * v, -8}; });
+    add_sheet({200, 140, 90}, {15, 2},
+              [](double u, double v) { return Vec3{30 - 60 * u, 7 * v, 8}; });
+    add_sheet({140, 150, 200}, {4, 3},
+              [](double u, double v) { return Vec3{30, 13 * v, 16 * u - 8}; });
     add_sheet({220, 210, 180}, {15, 5}, [](double u, double v) {
         return Vec3{60 * u - 30, 7 + std::sin(pi * v) * (4 + std::abs(std::sin(6 * pi * u))),
                     -8 * std::cos(pi * v)};
@@ -106,9 +102,8 @@ Scene interior(double scale) {
 Scene layers(double scale) {
     Scene scene;
     Random random;
-    const MeshId sheet = scene.add_mesh(surface(1, 1, [](double u, double v) {
-        return Vec3{8 * u - 4, 6 * v - 3, 0};
-    }));
+    const MeshId sheet = scene.add_mesh(
+        surface(1, 1, [](double u, double v) { return Vec3{8 * u - 4, 6 * v - 3, 0}; }));
     for (int index = 0; index < scaled(32, scale); ++index) {
         place(scene, kRoot, {sheet, add_paint(scene, random_color(random))},
               translation({0, 0, random.between(-1, 1)}));

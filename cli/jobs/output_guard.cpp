@@ -35,7 +35,7 @@ OutputGuard::OutputGuard(const Request& request, std::span<const Input> inputs)
 }
 
 std::optional<OutputGuard::FileId> OutputGuard::id_of(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     if (::stat(path.c_str(), &status) != 0) return std::nullopt;
     return FileId{status.st_dev, status.st_ino};
 }

@@ -48,9 +48,8 @@ class GifEncoder {
 public:
     GifEncoder(Size size, std::span<const Rgba8> colors) : size_(size), gif_(open(), close) {
         std::array<GifColorType, 1 << kColorBits> entries{};
-        std::ranges::transform(colors, entries.begin(), [](Rgba8 color) {
-            return GifColorType{color.r, color.g, color.b};
-        });
+        std::ranges::transform(colors, entries.begin(),
+                               [](Rgba8 color) { return GifColorType{color.r, color.g, color.b}; });
         const ColorMapObject map{entries.size(), kColorBits, false, entries.data()};
         EGifSetGifVersion(gif_.get(), true);
         check(EGifPutScreenDesc(gif_.get(), size.width, size.height, kColorBits, 0, &map));

@@ -50,7 +50,7 @@ struct PathEnd {
 
 /// The last of some items, sorted by a member, in which that is at most `value`. The first must be.
 template <class T>
-RASTRUM_STAGE const T& last_up_to(const T* items, std::uint32_t count, std::uint32_t T::*member,
+RASTRUM_STAGE const T& last_up_to(const T* items, std::uint32_t count, std::uint32_t T::* member,
                                   std::uint32_t value) {
     return items[last_passing(0U, count,
                               [=](std::uint32_t index) { return items[index].*member <= value; })];

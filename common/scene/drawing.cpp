@@ -23,7 +23,7 @@ Topology topology_of(Primitive kind) {
 /// Turns the vertices between a begin and its end into a list of primitives. There may be none.
 std::vector<std::uint32_t> indices_of(Primitive kind, std::size_t vertex_count) {
     std::vector<std::uint32_t> run(vertex_count), list;
-    std::iota(run.begin(), run.end(), 0U);
+    std::ranges::iota(run, 0U);
     if (kind == Primitive::line_loop && vertex_count > 1) run.push_back(0);
     if (kind == Primitive::line_loop || kind == Primitive::line_strip) {
         append_line_strip(run, list);

@@ -30,7 +30,7 @@ bool all_are(const std::vector<T>& values, const T& value) {
 
 template <class T>
 void append(std::vector<T>& values, const std::vector<T>& more) {
-    values.insert(values.end(), more.begin(), more.end());
+    values.append_range(more);
 }
 
 }  // namespace

@@ -126,8 +126,7 @@ void walk_paths(const Scene& scene, const std::function<bool(NodeId)>& enter,
 }
 
 void for_each_path(const Scene& scene, const NodeVisitor& visit) {
-    walk_paths(
-        scene, [](NodeId) { return true; }, visit);
+    walk_paths(scene, [](NodeId) { return true; }, visit);
 }
 
 std::vector<NamedCamera> placed_cameras(const Scene& scene) {

@@ -75,11 +75,11 @@ RASTRUM_LARGE_STAGE Vector4<F> shade_material(const MaterialAt<F>& at) {
 template <class F>
 RASTRUM_STAGE Vector4<F> shade_materials(const ShadingData& data, const Surface<F>& surface) {
     Vector4<F> color = surface.base_color;
-    for_each_material(
-        data.scene, surface, surface.material >= IntOf<F>(0),
-        [&](const MaterialRecord& material, MaskOf<F> lanes) {
-            color = select(lanes, shade_material(MaterialAt<F>{data, material, surface}), color);
-        });
+    for_each_material(data.scene, surface, surface.material >= IntOf<F>(0),
+                      [&](const MaterialRecord& material, MaskOf<F> lanes) {
+                          color = select(
+                              lanes, shade_material(MaterialAt<F>{data, material, surface}), color);
+                      });
     return color;
 }
 

@@ -26,7 +26,7 @@ struct Surface {
 template <class F>
 RASTRUM_STAGE CornerQuads<F> fetch_extras(const SceneData& scene, IntOf<F> mesh,
                                           const std::array<IntOf<F>, 3>& vertices,
-                                          IntOf<F> Vector4<IntOf<F>>::*which,
+                                          IntOf<F> Vector4<IntOf<F>>::* which,
                                           const Vector4<float>& fallback) {
     using I = IntOf<F>;
     const I offset = fetch<I>(scene.meshes, scene.meshes->attributes, mesh).*which;

@@ -31,7 +31,7 @@ void throw_write_error(const fs::path& path) {
 }
 
 WholeFile::WholeFile(const fs::path& path) : path_(path) {
-    struct stat old {};
+    struct stat old{};
     const bool exists = ::stat(path.c_str(), &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         descriptor_ = ::open(path.c_str(), kWriting);

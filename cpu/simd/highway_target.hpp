@@ -8,11 +8,12 @@
 #include <hwy/highway.h>
 
 #define RASTRUM_VECTOR_LANES
-#define RASTRUM_LANES_BEGIN \
-    HWY_BEFORE_NAMESPACE(); \
-    namespace rastrum {     \
-    inline namespace HWY_NAMESPACE {
+// The pragmas come last, since GCC 16 drops whatever follows one of them in a macro.
+#define RASTRUM_LANES_BEGIN          \
+    namespace rastrum {              \
+    inline namespace HWY_NAMESPACE { \
+    HWY_PUSH_ATTRIBUTES(HWY_TARGET_STR)
 #define RASTRUM_LANES_END \
     }                     \
     }                     \
-    HWY_AFTER_NAMESPACE();
+    HWY_POP_ATTRIBUTES

@@ -60,7 +60,7 @@ public:
     RASTRUM_STAGE Primitive<Floats> spread(const View& view, const Places& places) const {
         using Whole = Primitive<Floats>;
         Whole result{};
-        const auto take = [&]<class Field>(Field Whole::*field) {
+        const auto take = [&]<class Field>(Field Whole::* field) {
             using Words = std::array<Ints, sizeof(Field) / (kLanes * sizeof(float))>;
             const auto* low =
                 reinterpret_cast<const std::int32_t*>(&(primitives_[places.vector].*field));

@@ -122,9 +122,7 @@ private:
         binners_.clear();
         std::vector<std::int32_t> large;
         for (const auto& worker : workers_) {
-            if (worker)
-                large.insert(large.end(), worker->bins.large_instances.begin(),
-                             worker->bins.large_instances.end());
+            if (worker) large.append_range(worker->bins.large_instances);
         }
         parallel_each(large.size(), 1, [&](std::size_t index) {
             const std::int32_t instance = large[index];

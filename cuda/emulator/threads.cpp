@@ -85,7 +85,7 @@ public:
         start_threads(kernel);
 
         std::vector<unsigned> warps(place.grid.threads / kWarpSize);
-        std::iota(warps.begin(), warps.end(), 0);
+        std::ranges::iota(warps, 0);
         do {
             std::ranges::shuffle(warps, random_);
             for (const unsigned warp : warps) run_warp(warp);
@@ -194,7 +194,7 @@ void run_grid(Grid grid, std::uint32_t seed, const std::function<void()>& kernel
         throw BackendError("a grid needs at least one block, of whole warps");
     }
     std::vector<unsigned> blocks(grid.blocks);
-    std::iota(blocks.begin(), blocks.end(), 0);
+    std::ranges::iota(blocks, 0);
     std::ranges::shuffle(blocks, std::minstd_rand(seed));
     parallel_each(blocks.size(), 1, [&](std::size_t index) {
         if (const int site = current_block().run({grid, blocks[index], 0}, seed, kernel);

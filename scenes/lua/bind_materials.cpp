@@ -54,9 +54,8 @@ void for_each_plain_field(Material& material, const auto& visit) {
         return field.choice<Reflectance>(
             {"unlit", "blinn_phong", "phong", "metallic_roughness", "specular_glossiness"});
     });
-    visit("sides", material.sides, [](const Value& field) {
-        return field.choice<Sides>({"front", "back", "both"});
-    });
+    visit("sides", material.sides,
+          [](const Value& field) { return field.choice<Sides>({"front", "back", "both"}); });
 }
 
 void for_each_field(Material& material, const auto& visit) {

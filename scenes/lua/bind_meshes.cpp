@@ -73,12 +73,10 @@ void bind_shapes(Script& script) {
     });
     bind_shape(script, "polygon", shapes::polygon,
                [](Call& call) { return std::tuple<std::vector<Vec2>>{outline(call)}; });
-    bind_shape(script, "prism", shapes::prism, [](Call& call) {
-        return std::tuple{outline(call), length(call)};
-    });
-    bind_shape(script, "lathe", shapes::lathe, [](Call& call) {
-        return std::tuple{profile(call), segments(call)};
-    });
+    bind_shape(script, "prism", shapes::prism,
+               [](Call& call) { return std::tuple{outline(call), length(call)}; });
+    bind_shape(script, "lathe", shapes::lathe,
+               [](Call& call) { return std::tuple{profile(call), segments(call)}; });
 }
 
 Mesh to_mesh(const Script& script, const Value& fields) {

@@ -166,8 +166,7 @@ SourceLine Interpreter::line_in(lua_State* thread, int first_level) const {
 
 /// One line that starts with the whole name of a script.
 std::string Interpreter::located(std::string message, SourceLine at) const {
-    std::ranges::replace_if(
-        message, [](unsigned char c) { return c < ' '; }, ' ');
+    std::ranges::replace_if(message, [](unsigned char c) { return c < ' '; }, ' ');
     for (const std::string& file : files_) {
         if (message.starts_with(file + ":")) return message;
         const std::string shown = as_lua_shows(file);
@@ -211,7 +210,9 @@ int Interpreter::resume_within_time(lua_State* thread, int arguments) {
     constexpr double kForever = 1e8, kGrace = 0.5;
     if (status.wait_for(Seconds(std::min(seconds_, kForever))) == std::future_status::timeout) {
         expired_ = true;
-        { const std::lock_guard until_it_leaves_the_host(host_mutex_); }
+        {
+            const std::lock_guard until_it_leaves_the_host(host_mutex_);
+        }
         if (status.wait_for(Seconds(kGrace)) == std::future_status::timeout) {
             worker.detach();
             throw SourceError({main_file_}, too_slow());

@@ -64,7 +64,7 @@ std::string ScriptFiles::checked_output(const std::string& name) const {
     // The command line would expand a field such as {model}, after this check.
     if (name.find_first_of("{}") != std::string::npos)
         throw InputError("a script's output cannot have braces in its name");
-    const bool plain = name.find('\0') == std::string::npos;
+    const bool plain = !name.contains('\0');
     if (plain && path.has_filename() && is_under(resolved(path), working_directory_)) return name;
     throw InputError(
         fmt::format("the output '{}' is not a file in the working directory", name.c_str()));

@@ -96,7 +96,7 @@ void Value::allow_fields(std::span<const std::string_view> names) const {
     for (lua_pushnil(state_); lua_next(state_, index_) != 0; lua_pop(state_, 1)) {
         if (lua_type(state_, -2) != LUA_TSTRING) continue;
         const char* key = lua_tostring(state_, -2);
-        if (std::ranges::count(names, key) == 0) unknown.emplace_back(key);
+        if (!std::ranges::contains(names, key)) unknown.emplace_back(key);
     }
     if (unknown.empty()) return;
     throw InputError(fmt::format("{} has no field '{:.40}'; its fields are {}", label(),

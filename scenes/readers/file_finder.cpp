@@ -46,7 +46,7 @@ std::vector<fs::path> tails_of(const fs::path& path) {
 
 void check_file_name(const std::string& spelling) {
     constexpr std::size_t kLongestPath = 4096;
-    if (spelling.size() > kLongestPath || spelling.find('\0') != std::string::npos) {
+    if (spelling.size() > kLongestPath || spelling.contains('\0')) {
         throw InputError(fmt::format("'{:.40}' is not a file name", spelling.c_str()));
     }
 }

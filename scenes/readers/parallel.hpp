@@ -49,7 +49,7 @@ auto concatenate(auto& pieces, const auto& part_of) {
         auto part = std::move(std::invoke(part_of, piece));
         if (part.size() == size) return part;
         if (whole.empty()) reserve_large(whole, size);
-        whole.insert(whole.end(), part.begin(), part.end());
+        whole.append_range(part);
     }
     return_freed_memory(size * sizeof(whole[0]));
     return whole;

@@ -74,7 +74,7 @@ std::uint64_t read_naming_the_file(const Format& format, Import& import) {
 }  // namespace
 
 bool has_model_suffix(const std::filesystem::path& path) {
-    return std::ranges::find(kFormats, suffix_of(path), &Format::suffix) != kFormats.end();
+    return std::ranges::contains(kFormats, suffix_of(path), &Format::suffix);
 }
 
 ModelInfo read_model(const ModelRequest& request, Scene& scene) {

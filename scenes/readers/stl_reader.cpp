@@ -58,8 +58,7 @@ bool is_binary(const Bytes& file) {
     if (file.size() == kHeaderSize + declared_facets(file) * kFacetSize) return true;
     if (is_utf16(file)) return false;
     const std::string_view start = file.text().substr(0, 1024);
-    return start.find('\0') != std::string_view::npos &&
-           to_lower(start).find("outer loop") == std::string::npos;
+    return start.contains('\0') && !to_lower(start).contains("outer loop");
 }
 
 std::size_t count_binary_facets(Import& import) {

@@ -68,7 +68,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 bool ends_in_continuation(std::string_view line) {
-    return trimmed(line).ends_with('\\') && line.find('#') == std::string_view::npos;
+    return trimmed(line).ends_with('\\') && !line.contains('#');
 }
 
 std::string_view without_comment(std::string_view text) {

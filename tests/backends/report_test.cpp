@@ -8,10 +8,6 @@ namespace {
 
 using Catch::Matchers::Equals;
 
-bool contains(const std::string& text, std::string_view part) {
-    return text.find(part) != std::string::npos;
-}
-
 /// At 1, 10, 100 and so on, the CPU takes 1, 2, 3 and so on milliseconds.
 Sweep sweep_with(const std::vector<double>& gpu_ms) {
     Sweep sweep{"Things", "A scene"};
@@ -42,8 +38,8 @@ TEST_CASE("the report says where the GPU overtakes the CPU", "[report]") {
 TEST_CASE("the report shows a GPU with and without its transfers", "[report]") {
     const std::string page =
         report_page({1e6, gpu::Bandwidth{1e9, 1e7, 1e7}}, std::array{sweep_with({2.5, 2.5})}, {});
-    CHECK(contains(page, "<td>cuda<td>2.500<td>0.125"));
-    CHECK(contains(page, "cuda floor without transfers"));
+    CHECK(page.contains("<td>cuda<td>2.500<td>0.125"));
+    CHECK(page.contains("cuda floor without transfers"));
 }
 
 TEST_CASE("a report has four sweeps, loads nothing, and keeps names as text", "[report]") {
@@ -52,10 +48,10 @@ TEST_CASE("a report has four sweeps, loads nothing, and keeps names as text", "[
     REQUIRE(sweeps.size() == 4);
     const Result named{.scene = "<script>\"", .backend = "cpu", .frame_ms = {1}};
     const std::string page = report_page({1e6}, sweeps, std::array{named});
-    CHECK(contains(page, "&#60;script&#62;&#34;"));
-    CHECK(contains(page, "No GPU was found"));
+    CHECK(page.contains("&#60;script&#62;&#34;"));
+    CHECK(page.contains("No GPU was found"));
     for (const char* absent : {"<script", "http", "src=", "nan", "inf"})
-        CHECK_FALSE(contains(page, absent));
+        CHECK_FALSE(page.contains(absent));
 }
 
 }  // namespace

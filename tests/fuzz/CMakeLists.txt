@@ -17,6 +17,7 @@ target_compile_options(rastrum_fuzz_entry PRIVATE -O1 -fno-sanitize=all)
 add_executable(fuzz_tests findings_test.cpp seeds_test.cpp)
 rastrum_configure(fuzz_tests)
 target_link_libraries(fuzz_tests PRIVATE rastrum_fuzz_targets rastrum_test_support)
+target_precompile_headers(fuzz_tests REUSE_FROM rastrum_test_support)
 add_test(NAME fuzz_tests COMMAND fuzz_tests)
 
 if(RASTRUM_FUZZER)

@@ -1,5 +1,6 @@
 #include "tests/limits/inputs.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -18,7 +19,7 @@ double seconds_of_children() {
 }
 
 std::string big_endian(std::size_t number) {
-    return bytes_of({__builtin_bswap32(static_cast<std::uint32_t>(number))});
+    return bytes_of({std::byteswap(static_cast<std::uint32_t>(number))});
 }
 
 std::string png_chunk(const std::string& typed) {

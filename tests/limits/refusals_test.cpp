@@ -15,8 +15,8 @@ void check_refused(const Workplace& place, const std::string& file, const std::s
     const TimedOutcome outcome = draw_capped(place, before + " " + file, 2048);
     CAPTURE(file, cause, outcome.errors);
     CHECK(outcome.status == 2);
-    CHECK(outcome.errors.find(" " + file + ":") != std::string::npos);
-    CHECK(outcome.errors.find(cause) != std::string::npos);
+    CHECK(outcome.errors.contains(" " + file + ":"));
+    CHECK(outcome.errors.contains(cause));
     CHECK(std::ranges::count(outcome.errors, '\n') == 1);
     CHECK(outcome.seconds < 5);  // Two seconds, on a slower machine too.
     CHECK(!exists(place / "out.png"));
@@ -189,7 +189,7 @@ TEST_CASE("an allocation that fails at any point is an error, not a crash", "[li
             ++refusals;
             CHECK(outcome.status == 2);
             CHECK(outcome.errors.starts_with("rastrum: error: " + file));
-            CHECK(outcome.errors.find("memory") != std::string::npos);
+            CHECK(outcome.errors.contains("memory"));
         }
         CHECK(refusals > 0);
     }

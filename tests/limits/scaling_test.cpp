@@ -78,8 +78,7 @@ std::string collada_of(int triangles) {
         <scene><instance_visual_scene url="#s"/></scene></COLLADA>)",
                        9 * triangles, joined(3 * triangles, [](int i) { return vertex(i); }),
                        3 * triangles, triangles,
-                       joined(
-                           3 * triangles, [](int i) { return std::to_string(i); }, " "));
+                       joined(3 * triangles, [](int i) { return std::to_string(i); }, " "));
 }
 
 std::string gltf_of_nodes(int count, const std::function<std::string(int)>& members,

@@ -57,7 +57,7 @@ TEST_CASE_METHOD(Scripts, "the scenes in the manual run", "[examples]") {
         printed.clear();
         CHECK(covered_samples(
                   picture_of(load(write("project/manual.lua", source), options), {32, 24})) > 10);
-        CHECK(text.find(printed) != std::string::npos);
+        CHECK(text.contains(printed));
     }
     CHECK(count >= 2);
     CHECK(warnings.empty());

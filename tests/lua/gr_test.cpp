@@ -120,8 +120,7 @@ TEST_CASE_METHOD(Scripts, "a puppet gets its era's viewer", "[gr]") {
     const Frame frame = picture_of(scene, {9, 9});
     CHECK(frame.color.at(0, 0).g == grey);
     CHECK(frame.surfaces.depth[40] == Approx(4).margin(0.01));
-    CHECK((warnings.find("scene.lua:1: suzanne.obj was not found") != std::string::npos) ==
-          (fov == 60));
+    CHECK(warnings.contains("scene.lua:1: suzanne.obj was not found") == (fov == 60));
 }
 
 TEST_CASE_METHOD(Scripts, "files are found from the script, its parent and Assets, and read once",

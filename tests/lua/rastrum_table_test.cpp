@@ -113,7 +113,7 @@ TEST_CASE_METHOD(Scripts, "a scope pops at the end of its block, and a trace pri
         assert(stack:depth() == 0 and stack:top() == r.scaling(2)))");
     CHECK_CONTAINS(trace, "rotate(90 degrees about 0, 0, 1)\n  top |        0       -1");
     CHECK_CONTAINS(trace, "\npop\n");
-    CHECK(trace.find("scale") == std::string::npos);
+    CHECK_FALSE(trace.contains("scale"));
 }
 
 TEST_CASE_METHOD(Scripts, "a physical factor makes a material physical", "[lua]") {

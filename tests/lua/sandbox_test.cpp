@@ -119,7 +119,7 @@ TEST_CASE_METHOD(Scripts, "random numbers, clocks and the names of objects repea
         math.randomseed() print(math.random(1e9))
         math.randomseed(os.time()) print(math.random(1e9)))";
     const std::string first = output_of(source);
-    CHECK(first.find("0x") == std::string::npos);
+    CHECK_FALSE(first.contains("0x"));
     CHECK(output_of(source) == first);
 }
 

@@ -60,7 +60,7 @@ TEST_CASE("18. a primitive that is not finite is left out, and no other", "[extr
     mesh.positions.resize(static_cast<std::size_t>(topology));
     const std::vector<Float3> good = mesh.positions;
     const Frame expected = render_everywhere(scene_of(mesh), flat_camera(), options);
-    REQUIRE(std::ranges::count(expected.surfaces.instance, 1U) > 0);
+    REQUIRE(std::ranges::contains(expected.surfaces.instance, 1U));
     for (int axis = 0; axis < 3; ++axis) {
         for (const auto& [x, y, z] : good) mesh.positions.push_back({-x, -y, 0.75F});
         mesh.positions.back()[axis] = bad;

@@ -19,7 +19,7 @@ Mesh grid(int cells, Random& random, const std::function<Float3(int i, int j)>& 
         const std::uint32_t a = cell + cell / cells, b = a + 1, d = b + cells, c = d + 1;
         const auto corners =
             random.integer(0, 1) ? std::array{a, b, c, a, c, d} : std::array{a, b, d, b, c, d};
-        mesh.indices.insert(mesh.indices.end(), corners.begin(), corners.end());
+        mesh.indices.append_range(corners);
     }
     return mesh;
 }

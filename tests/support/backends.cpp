@@ -28,7 +28,7 @@ std::vector<TestBackend> find_backends() {
     const std::vector<BackendKind> requested = requested_backends();
     std::vector<TestBackend> backends;
     for (const auto& [kind, available, detail] : backend_statuses()) {
-        if (!requested.empty() && std::ranges::count(requested, kind) == 0) continue;
+        if (!requested.empty() && !std::ranges::contains(requested, kind)) continue;
         const std::string name(name_of(kind));
         if (!available && !requested.empty()) {
             fmt::print("skipped: {} cannot run: {}\n", name, detail);

@@ -33,11 +33,11 @@ std::string input_error_of(const std::function<void()>& action);
 std::string load_error_of(const std::filesystem::path& path);
 
 /// Catch2 names this matcher differently in its versions 2 and 3.
-#define CHECK_CONTAINS(text, part)                         \
-    do {                                                   \
-        const std::string& whole_text = (text);            \
-        CAPTURE(whole_text);                               \
-        CHECK(whole_text.find(part) != std::string::npos); \
+#define CHECK_CONTAINS(text, part)              \
+    do {                                        \
+        const std::string& whole_text = (text); \
+        CAPTURE(whole_text);                    \
+        CHECK(whole_text.contains(part));       \
     } while (false)
 
 }  // namespace rastrum::testing

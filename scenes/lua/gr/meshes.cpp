@@ -24,7 +24,7 @@ void append(Mesh& whole, const Mesh& part, const Matrix4& placement) {
     for (const Float3& position : part.positions) {
         whole.positions.push_back(to_float3(transform_point(placement, widened(position))));
     }
-    whole.normals.insert(whole.normals.end(), part.normals.begin(), part.normals.end());
+    whole.normals.append_range(part.normals);
     whole.normals.resize(whole.positions.size());
 }
 

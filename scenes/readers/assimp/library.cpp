@@ -35,7 +35,7 @@ const aiScene* parse_unguarded(const Bytes& file, const std::string& suffix) {
 /// Assimp leaves out a damaged object and says so only in its log, as "Error, T0: cause".
 void collect_error(const char* message, char* errors) {
     const std::string_view line = message;
-    const bool is_valid = line.find("no material assigned") != std::string_view::npos;
+    const bool is_valid = line.contains("no material assigned");
     if (!line.starts_with("Error") || is_valid) return;
     *reinterpret_cast<std::string*>(errors) += trimmed(line.substr(line.find(':') + 1));
     *reinterpret_cast<std::string*>(errors) += '\n';
@@ -62,7 +62,7 @@ void check_safe_to_parse(const Bytes& file, const std::string& suffix, Import& i
                                      [&] { return try_parsing(file, suffix); });
     if (!report)
         throw InputError("damaged: its nodes form a cycle, or an index or count is out of range");
-    if (report->find("bad_alloc") != std::string::npos) {
+    if (report->contains("bad_alloc")) {
         throw InputError("out of memory, or damaged: it has a count that is larger than the file");
     }
     if (report->starts_with(kRefused)) {

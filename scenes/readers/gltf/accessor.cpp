@@ -142,7 +142,7 @@ std::map<int, int> readers_of_sparse_accessors(const tinygltf::Model& model) {
 
 std::vector<std::uint32_t> all_rows(std::size_t count) {
     std::vector<std::uint32_t> rows(count);
-    std::iota(rows.begin(), rows.end(), 0);
+    std::ranges::iota(rows, 0);
     return rows;
 }
 

@@ -113,7 +113,7 @@ void check_extensions(const Json& root, Import& import) {
     const auto unsupported = [&](const char* list) {
         auto names = root.value(list, std::vector<std::string>{});
         std::erase_if(names, [](const std::string& name) {
-            return std::ranges::count(kSupportedExtensions, name) != 0;
+            return std::ranges::contains(kSupportedExtensions, name);
         });
         return names;
     };

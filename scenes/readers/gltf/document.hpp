@@ -57,13 +57,14 @@ auto within(const char* array_name, std::size_t index, const auto& action) {
 }
 
 /// Extensions are untyped. These give a null value or `otherwise` where a part is absent.
-inline const tinygltf::Value& member(const tinygltf::Value& object, const std::string& key) {
+inline const tinygltf::Value& member(const tinygltf::Value& object, std::string_view name) {
     static const tinygltf::Value null;
+    const std::string key(name);
     return object.Has(key) ? object.Get(key) : null;
 }
-inline const tinygltf::Value& extension(const auto& owner, const std::string& name) {
+inline const tinygltf::Value& extension(const auto& owner, std::string_view name) {
     static const tinygltf::Value null;
-    const auto found = owner.extensions.find(name);
+    const auto found = owner.extensions.find(std::string(name));
     return found == owner.extensions.end() ? null : found->second;
 }
 inline const tinygltf::Value::Array& elements(const tinygltf::Value& array) {

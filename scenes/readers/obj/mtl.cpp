@@ -34,7 +34,7 @@ bool read_map_option(std::string_view word, Tokenizer& text, MtlMap& map) {
         map.bump_scale = text.float_number();
     } else if (option == "-clamp") {
         map.clamp = is_keyword(text.word(), "on");
-    } else if (std::ranges::count(kIgnoredWithOneValue, option) != 0) {
+    } else if (std::ranges::contains(kIgnoredWithOneValue, option)) {
         text.word();
     } else {
         return false;
@@ -62,7 +62,7 @@ std::optional<MtlMap> read_map(Tokenizer& text) {
 
 bool names_image(std::string_view keyword) {
     constexpr std::array<std::string_view, 5> kBare{"bump", "norm", "disp", "decal", "refl"};
-    return keyword.starts_with("map_") || std::ranges::count(kBare, keyword) != 0;
+    return keyword.starts_with("map_") || std::ranges::contains(kBare, keyword);
 }
 
 void read_property(const std::string& keyword, Tokenizer& text, MtlMaterial& material) {

@@ -45,7 +45,7 @@ bool is_harmless(std::string_view keyword) {
     constexpr std::array<std::string_view, 12> kHarmless{
         "vp",       "vw",       "t",      "mg",     "bevel",      "lod",
         "c_interp", "d_interp", "usemap", "maplib", "shadow_obj", "trace_obj"};
-    return std::ranges::count(kHarmless, to_lower(keyword)) != 0;
+    return std::ranges::contains(kHarmless, to_lower(keyword));
 }
 
 class PieceReader {
@@ -100,7 +100,7 @@ private:
         constexpr std::size_t kMostComplaints = 4;
         std::vector<Complaint>& complaints = piece_.complaints;
         if (complaints.size() < kMostComplaints &&
-            std::ranges::count(complaints, cause, &Complaint::cause) == 0) {
+            !std::ranges::contains(complaints, cause, &Complaint::cause)) {
             complaints.push_back({text_.position(), cause});
         }
     }
@@ -140,7 +140,7 @@ private:
     }
 
     /// Indices count from 1, or backwards from the latest element when negative.
-    std::uint32_t read_index(std::int64_t State::*elements, const char* kind) {
+    std::uint32_t read_index(std::int64_t State::* elements, const char* kind) {
         const std::int64_t index = text_.integer();
         const std::int64_t resolved = index < 0 ? state_.*elements + index : index - 1;
         if (resolved >= 0 && resolved < whole_.*elements)

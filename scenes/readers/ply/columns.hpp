@@ -41,7 +41,7 @@ struct Column {
 std::vector<Column> columns_of(const Element& element);
 
 inline bool has(const std::vector<Column>& columns, Role role) {
-    return std::ranges::count(columns, role, &Column::role) != 0;
+    return std::ranges::contains(columns, role, &Column::role);
 }
 
 /// The values of one row, by their role.

@@ -93,7 +93,7 @@ Header read_header(const TextFile& file) {
         keyword = to_lower(text.word());
         // Some exporters start with a comment that lacks its keyword. Among the elements, a line
         // that is skipped would shift every value after it.
-        if (!header.elements.empty() && std::ranges::count(kKeywords, keyword) == 0) {
+        if (!header.elements.empty() && !std::ranges::contains(kKeywords, keyword)) {
             text.fail(
                 fmt::format("unknown header line {}; is end_header missing?", quote(keyword)));
         }

@@ -33,7 +33,7 @@ struct Corners {
     Indices smoothing_groups;
 
     /// Sets an index of the corner that was last added to `positions`.
-    void set_last(Indices Corners::*attribute, std::uint32_t index) {
+    void set_last(Indices Corners::* attribute, std::uint32_t index) {
         Indices& indices = this->*attribute;
         if (indices.size() + 1 < positions.size()) indices.resize(positions.size() - 1, kNoIndex);
         indices.push_back(index);

@@ -40,8 +40,7 @@ Mesh shuffled_sheet(float height) {
         }
     }
     std::ranges::shuffle(triangles, std::mt19937(3));
-    for (const auto& triangle : triangles)
-        mesh.indices.insert(mesh.indices.end(), triangle.begin(), triangle.end());
+    for (const auto& triangle : triangles) mesh.indices.append_range(triangle);
     return mesh;
 }
 

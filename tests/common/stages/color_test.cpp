@@ -152,7 +152,7 @@ TEST_CASE("resolve blends far to near, whatever order fragments come in", "[reso
 
 TEST_CASE("short and long lists of fragments are sorted", "[resolve]") {
     std::vector<BlendedFragment> fragments(GENERATE(0, 1, 7, 48, 49, 500));
-    for (Key key = 0; BlendedFragment & fragment : fragments)
+    for (Key key = 0; BlendedFragment& fragment : fragments)
         fragment.key = key = (key * 37 + 11) % 211;
     std::vector<BlendedFragment> expected = fragments;
     std::ranges::sort(expected, {}, &BlendedFragment::key);

@@ -1,5 +1,5 @@
 # Someone else's project. scripts/check-packages builds it in both of the documented ways.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(outside LANGUAGES C CXX)
 
 if(RASTRUM_URL)

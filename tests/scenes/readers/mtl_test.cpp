@@ -28,7 +28,7 @@ struct Model {
         folder.write("model/" + name, encode_png(image));
     }
     Material material() const { return load_strictly(path).materials().back(); }
-    Image decoded(std::optional<TextureMap> Material::*map) const {
+    Image decoded(std::optional<TextureMap> Material::* map) const {
         const Scene scene = load_strictly(path);
         return scene.texture((scene.materials().back().*map).value().texture).decode();
     }
