@@ -4,6 +4,7 @@
 
 #include <rastrum/error.hpp>
 
+#include "common/support/memory.hpp"
 #include "common/support/refusals.hpp"
 
 namespace rastrum {
@@ -61,7 +62,9 @@ nlohmann::json parse_json(std::string_view text) {
     require_at_most(static_cast<double>(text.size()), kMaxDocumentBytes, "bytes of JSON");
     // Freeing a JSON value allocates, so to run out of memory while parsing may end the process.
     // Lists grow by doubling, and every caller goes on to build as much again.
-    require_memory(2 * static_cast<double>(bytes_when_parsed(text)), "the JSON");
+    const std::size_t bytes = 2 * bytes_when_parsed(text);
+    require_memory(static_cast<double>(bytes), "the JSON");
+    allocate_pages(bytes);  // Throws if too much of that memory is already in use.
     return nlohmann::json::parse(text);
 }
 

@@ -169,6 +169,15 @@ TEST_CASE("a script is stopped at its time and its memory", "[limits]") {
     check_text_refused("m.lua", "return " + repeated(100'000, "{"), "overflow");
 }
 
+TEST_CASE("JSON that fits the cap, but not beside the program, is an error", "[limits]") {
+    const Workplace place;
+    place.write("m.gltf", gltf_with(R"("nodes": [)" +
+                                    repeated(60'000, R"({"scale": [1, 2, 3]})", ",") + "]"));
+    const Outcome outcome = draw_capped(place, "m.gltf", GENERATE(48, 54));
+    CHECK(outcome.status == 2);
+    CHECK(outcome.errors == "rastrum: error: m.gltf: out of memory\n");
+}
+
 TEST_CASE("an allocation that fails at any point is an error, not a crash", "[limits]") {
     const Workplace place;
     const auto vertex = [](int i) {
