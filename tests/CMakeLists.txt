@@ -15,13 +15,18 @@ set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS 
 # Catch2's macros are slow to optimise, and the time of a test is spent in the library.
 target_compile_options(rastrum_test_support PUBLIC -O0)
 
-# One program of every .cpp file under the current folder.
+# One program of the sources that follow its name, or else of every .cpp file under the current folder.
 function(rastrum_tests name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    set(sources ${ARGN})
+    if(NOT sources)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    endif()
     add_executable(${name} ${sources})
     rastrum_configure(${name})
     target_link_libraries(${name} PRIVATE rastrum_test_support)
-    target_precompile_headers(${name} REUSE_FROM rastrum_test_support)
+    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+        target_precompile_headers(${name} REUSE_FROM rastrum_test_support)
+    endif()
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

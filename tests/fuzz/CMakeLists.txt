@@ -14,11 +14,8 @@ rastrum_configure(rastrum_fuzz_entry)
 target_link_libraries(rastrum_fuzz_entry PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(rastrum_fuzz_entry PRIVATE -O1 -fno-sanitize=all)
 
-add_executable(fuzz_tests findings_test.cpp seeds_test.cpp)
-rastrum_configure(fuzz_tests)
-target_link_libraries(fuzz_tests PRIVATE rastrum_fuzz_targets rastrum_test_support)
-target_precompile_headers(fuzz_tests REUSE_FROM rastrum_test_support)
-add_test(NAME fuzz_tests COMMAND fuzz_tests)
+rastrum_tests(fuzz_tests findings_test.cpp seeds_test.cpp)
+target_link_libraries(fuzz_tests PRIVATE rastrum_fuzz_targets)
 
 if(RASTRUM_FUZZER)
     # The reference backend alone draws, which spares this build the others.
