@@ -180,7 +180,7 @@ Mesh build_whole(std::vector<Piece> pieces, Import& import) {
 
 void draw_solids(std::vector<Piece> pieces, Import& import) {
     std::vector<std::string> names{""};  // Binary facets belong to no named solid.
-    std::vector<Run> runs;
+    std::vector<PartRun> runs;
     for (const Piece& piece : pieces) {
         std::size_t done = 0;
         for (const Solid& solid : piece.solids) {
@@ -193,7 +193,7 @@ void draw_solids(std::vector<Piece> pieces, Import& import) {
     std::vector<Mesh> meshes =
         split_mesh(build_whole(std::move(pieces), import), runs, names.size());
     const MaterialId material = import.scene().add_material(plain_material({}));
-    for (const Run& run : runs) {
+    for (const PartRun& run : runs) {
         meshes[run.part].name = names[run.part];
         const NodeId node =
             run.part == 0 ? import.top() : import.add_child(import.top(), names[run.part]);

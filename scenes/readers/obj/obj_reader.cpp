@@ -33,7 +33,7 @@ public:
     }
 
     std::vector<Part> parts;
-    std::array<std::vector<Run>, 3> runs;
+    std::array<std::vector<PartRun>, 3> runs;
     Part current;
 
 private:

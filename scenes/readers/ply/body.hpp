@@ -17,7 +17,7 @@ struct Body {
     std::vector<Float4> vertex_colors, face_colors;
     std::vector<Polygons> faces;
     /// A triangle's part is the number of its texture file; one more than the last means none.
-    std::vector<Run> runs;
+    std::vector<PartRun> runs;
     Indices edges;
 };
 

@@ -39,13 +39,13 @@ Mesh build_point_cloud(VertexPools pools) {
     return mesh;
 }
 
-void extend_runs(std::vector<Run>& runs, std::size_t part, std::size_t primitives) {
+void extend_runs(std::vector<PartRun>& runs, std::size_t part, std::size_t primitives) {
     if (primitives == 0) return;
     if (runs.empty() || runs.back().part != part) runs.push_back({part, 0});
     runs.back().primitives += primitives;
 }
 
-std::vector<Mesh> split_mesh(Mesh whole, std::span<const Run> runs, std::size_t part_count) {
+std::vector<Mesh> split_mesh(Mesh whole, std::span<const PartRun> runs, std::size_t part_count) {
     require_at_most(static_cast<double>(part_count), kMaxMeshes, "meshes");
     std::vector<Mesh> parts(part_count, Mesh{.topology = whole.topology});
     if (runs.size() == 1) {
@@ -53,7 +53,7 @@ std::vector<Mesh> split_mesh(Mesh whole, std::span<const Run> runs, std::size_t 
         return parts;
     }
     auto next = whole.indices.begin();
-    for (const Run& run : runs) {
+    for (const PartRun& run : runs) {
         const auto corners =
             static_cast<std::ptrdiff_t>(run.primitives) * static_cast<int>(whole.topology);
         parts[run.part].indices.insert(parts[run.part].indices.end(), next, next + corners);

@@ -60,13 +60,13 @@ Mesh build_strokes(const VertexPools& pools, Topology topology, Indices indices)
 Mesh build_point_cloud(VertexPools pools);
 
 /// Consecutive primitives that belong to one part.
-struct Run {
+struct PartRun {
     std::size_t part = 0, primitives = 0;
 };
 
-void extend_runs(std::vector<Run>& runs, std::size_t part, std::size_t primitives);
+void extend_runs(std::vector<PartRun>& runs, std::size_t part, std::size_t primitives);
 
 /// A mesh for each part. The runs cover the whole mesh.
-std::vector<Mesh> split_mesh(Mesh whole, std::span<const Run> runs, std::size_t part_count);
+std::vector<Mesh> split_mesh(Mesh whole, std::span<const PartRun> runs, std::size_t part_count);
 
 }  // namespace rastrum
