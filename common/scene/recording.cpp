@@ -28,11 +28,6 @@ bool all_are(const std::vector<T>& values, const T& value) {
     return std::ranges::count(values, value) == std::ssize(values);
 }
 
-template <class T>
-void append(std::vector<T>& values, const std::vector<T>& more) {
-    values.append_range(more);
-}
-
 }  // namespace
 
 Recording::Slot& Recording::next_slot() {
@@ -139,9 +134,9 @@ void Recording::draw(const Matrix4& placement, const Mesh& primitives, const Fin
     for (const std::uint32_t index : primitives.indices) {
         mesh.indices.push_back(static_cast<std::uint32_t>(mesh.positions.size() + index));
     }
-    append(mesh.positions, primitives.positions);
-    append(mesh.normals, primitives.normals);
-    append(mesh.colors, primitives.colors);
+    mesh.positions.append_range(primitives.positions);
+    mesh.normals.append_range(primitives.normals);
+    mesh.colors.append_range(primitives.colors);
 }
 
 void Recording::end_run() {
